@@ -1,0 +1,62 @@
+"""What a released version stored opens whole, and can be carried on."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.command_line import call, exports
+from tests.released import RELEASED, released_exports, restore
+
+TORUS = "--rows", 12, "--cols", 10, "--density", 0.4, "--board", "torus"
+
+
+@pytest.fixture
+def old(location):
+    return restore(location)
+
+
+def exported(location, *arguments):
+    return list(csv.DictReader(io.StringIO(call("export", *arguments, "--db", location).stdout)))
+
+
+def test_it_gives_the_same_exports(old):
+    assert exports(old) == released_exports()
+    assert len(json.loads(call("status", "--json", "--runs", 9, "--db", old).stdout)["runs"]) == 8
+    assert "Certificates accepted: 3" in call("verify", "--db", old, status=None).stdout
+
+
+def test_it_can_be_merged_with_its_checkpoint(old):
+    call("merge", old, "--db", "new.db")
+    assert exports("new.db") == released_exports()
+    assert Path("new.db.checkpoints/2014142-40000000.checkpoint").exists()
+
+
+def test_a_worm_goes_on_from_its_checkpoint(old):
+    search = "search", "--only", "2014142", "--max-steps", "1e10", "--workers", 1
+    call(*search, "--log-file", "log", "--db", old)
+    assert "died, from step 40000000 to 3563608205" in Path("log").read_text()
+
+
+@pytest.mark.parametrize(
+    "family",
+    [
+        ("--root", "ref-", "--count", 60),
+        ("--root", "few-", "--count", 400, "--keep", "notable"),
+        ("--root", "ring-", "--count", 60, *TORUS),
+    ],
+    ids=["all", "notable", "torus"],
+)
+def test_a_family_goes_on_as_if_it_were_new(old, family):
+    for location in old, "new.db":
+        call("soups", *family, "--workers", 1, "--db", location)
+    for what in "census", "lifespans":
+        assert exported(old, what, *family[:2]) == exported("new.db", what)
+    assert exported(old, "soups", *family[:2]) == exported("new.db", "soups")
+
+
+@pytest.mark.parametrize("kind", ["highway", "spiral", "scale"])
+def test_its_certificates_are_accepted(kind):
+    assert "accepted" in call("verify", RELEASED / f"{kind}.json").stdout
