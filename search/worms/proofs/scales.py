@@ -7,7 +7,7 @@ from wormery.search.worms.grid import MOVES, free_turns, opposite, situation_at
 from wormery.search.worms.proofs.verifier import BLANK, NO_HEAD, START, Numbers, Point
 
 MOST_LAYERS = 100
-MOST_LEMMAS_A_LAYER = 2000  # self-similar worms need about 1,300; chaotic ones soon pass it
+MOST_LEMMAS_A_LAYER = 2000  # the proved worms need about 1,300; chaotic ones soon pass it
 START_WINDOW = (BLANK,) * 4 + (START,) + (BLANK,) * 4
 
 

@@ -10,7 +10,10 @@ def describe(certificate: dict[str, Any]) -> str:
     """A phrase such as "a highway with period 5 and shift (-1, -1)"."""
     if certificate["kind"] == "scale":
         factor = 2 ** certificate["period"]
-        return f"a self-similar trail that repeats at {factor:,} times the scale"
+        return (
+            "an endless trail whose shape is not proved: the certificate's lemmas recur "
+            f"with blocks {factor:,} times as wide"
+        )
     fan = Fan({}, certificate["sectors"], certificate["cells"])
     # Along each ray, the time of a first visit is c + slope * m + bend * C(m, 2).
     slopes: dict[Point, int] = {}

@@ -132,8 +132,21 @@ def test_words_name_the_kind_in_the_catalogue():
         ("1044012", "a spiral with 5 sides"),
         ("1202", "a spiral with 6 sides"),
         ("1044002", "a spiral with 12 sides"),
-        ("1252121", "a self-similar trail that repeats at 262,144 times the scale"),
     ],
 )
 def test_words(rule, words):
     assert describe(certificate_of(rule)) == words
+
+
+@pytest.mark.parametrize(("rule", "factor"), [("1505115", "2"), ("1252121", "262,144")])
+def test_a_scale_certificate_claims_no_shape(rule, factor):
+    assert describe(certificate_of(rule)) == (
+        "an endless trail whose shape is not proved: "
+        f"the certificate's lemmas recur with blocks {factor} times as wide"
+    )
+
+
+def test_1505115_is_measured_to_be_a_late_highway():
+    period, positions = 217_856, follow(Rule("1505115"), 5_000_000).positions()
+    shifted = (positions[period:] - positions[:-period] == (-128, -128)).all(axis=1)
+    assert shifted[900_000:].all() and not shifted[880_000:].all()
