@@ -1,8 +1,10 @@
 """The `wormery` command. Subcommand NAME is `command` in commands/NAME.py, imported when used."""
 
 import difflib
+import errno
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -71,6 +73,7 @@ def wormery() -> None:
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Unused, and slow to start on many cores.
     collect_garbage_seldom()
+    _prepare_streams()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _exit_on_signal)
     logs.log_to_stderr()
@@ -81,6 +84,19 @@ def main() -> NoReturn:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     gc.freeze()  # Spares the collections on the way out.
     sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    """Stand in for closed ones, or the next file opened would take their place."""
+    # Writing to a closed stdout must still fail, since the results would be lost.
+    for number, mode in enumerate([os.O_RDONLY, os.O_RDONLY, os.O_WRONLY]):
+        if (sys.stdin, sys.stdout, sys.stderr)[number] is None:
+            os.set_inheritable(os.open(os.devnull, mode), True)
+    sys.stdout = sys.stdout or os.fdopen(1, "w")
+    sys.stderr = sys.stderr or os.fdopen(2, "w")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -101,6 +117,8 @@ def run(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         return 0  # The reader, such as `head`, has all that it wants.
     except OSError as error:
+        if error.errno == errno.EBADF and sys.__stdout__ is None:
+            return _complain("Cannot print the result: standard output is closed.", 1)
         cause = error.strerror or str(error)
         return _complain(f"{error.filename}: {cause}" if error.filename else cause, 1)
     except MemoryError:

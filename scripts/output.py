@@ -1,6 +1,7 @@
 """Writing results: files that appear whole, CSV, and tables."""
 
 import csv
+import io
 import os
 import secrets
 import shutil
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from wormery.search.errors import BadInput, WormeryError
+from wormery.store.durable import sync
 
 if TYPE_CHECKING:
     from wormery.store.database import Database
@@ -44,7 +46,7 @@ def whole_file(
     None and "-" mean stdout. Text is UTF-8.
     """
     if path is None or str(path) == "-":
-        yield sys.stdout.buffer if binary else sys.stdout
+        yield sys.stdout.buffer if binary else _stdout_as_utf8()
         return
     mode: dict[str, Any] = {"mode": "ab"} if binary else {"mode": "a", "encoding": "utf-8"}
     if _is_stream(path):
@@ -62,7 +64,7 @@ def whole_file(
         with open(draft, **mode) as stream:
             yield stream
             stream.flush()
-            os.fsync(stream.fileno())
+            sync(stream.fileno())
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
@@ -70,6 +72,13 @@ def whole_file(
         raise WormeryError(f"Cannot write to {path}: {error.strerror or error}.") from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _stdout_as_utf8() -> IO[str]:
+    """Data has the same bytes in a pipe as in a file, whatever the terminal can show."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
 
 
 def _is_stream(path: str | Path) -> bool:
@@ -96,7 +105,7 @@ def write_csv(
     header: Sequence[str], rows: Iterable[Sequence[Any]], stream: IO[str] | None = None
 ) -> None:
     """Stream rows as CSV. Text that a spreadsheet would run as a formula gets a leading '."""
-    writer = csv.writer(stream or sys.stdout, lineterminator="\n")
+    writer = csv.writer(stream or _stdout_as_utf8(), lineterminator="\n")
     writer.writerow(_inert(header))
     writer.writerows(map(_inert, rows))
 

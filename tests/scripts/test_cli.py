@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests import command_reference
-from tests.command_line import COMMAND, call, refused, start
+from tests.command_line import COMMAND, call, refused, start, wormery
 from wormery.scripts import cli
 from wormery.store.database import open_database
 
@@ -91,3 +91,29 @@ def test_a_full_stdout_is_one_line_of_error(_database):
     with open("/dev/full", "w") as full:
         result = subprocess.run([*COMMAND, "status"], stdout=full, stderr=subprocess.PIPE)
     assert (result.returncode, result.stderr) == (1, b"wormery: No space left on device\n")
+
+
+def in_a_shell(*arguments, redirect, **options):
+    command = ["sh", "-c", f'exec "$@" {redirect}', "sh", *COMMAND, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, **options)
+
+
+@pytest.mark.parametrize("command", [["status"], ["export", "worms"], ["query", "SELECT 1"]])
+def test_a_closed_stdout_is_one_line_of_error(_database, command):
+    result = in_a_shell(*command, redirect=">&-")
+    assert result.returncode == 1
+    assert result.stderr == "wormery: Cannot print the result: standard output is closed.\n"
+
+
+def test_a_quiet_job_needs_no_streams():
+    assert in_a_shell("soups", "--count", "5", "-q", redirect="<&- >&- 2>&-").returncode == 0
+    assert len(call("export", "soups").stdout.splitlines()) == 6
+
+
+def test_a_terminal_that_lacks_a_letter_gets_an_escape_and_csv_stays_utf8():
+    in_latin = {"env": {**os.environ, "PYTHONIOENCODING": "latin-1"}, "encoding": "utf-8"}
+    assert r"root '\u03c0'" in wormery("soups", "--root", "π", "--count", 1, **in_latin).stdout
+    for command in ["status"], ["query", "SELECT root FROM families"], ["life", "--seed", "π0"]:
+        assert r"\u03c0" in wormery(*command, **in_latin).stdout
+    for command in ["export", "soups"], ["query", "SELECT seed FROM soups", "--format", "csv"]:
+        assert "\nπ0" in wormery(*command, **in_latin).stdout
