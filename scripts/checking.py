@@ -1,27 +1,29 @@
 """Rechecking the worms of a database, taking nothing in it on trust."""
 
 import re
-import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from operator import index
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from wormery.search.errors import BadInput, WormeryError
-from wormery.search.worms import paths
+from wormery.search.errors import BadInput
+from wormery.search.worms import paths, plausibility
 from wormery.search.worms.catalogue import Catalogue, Entry, StoredPath, prefixes
 from wormery.search.worms.engine import OutOfMemory
 from wormery.search.worms.notation import gardner
-from wormery.search.worms.proofs import verifier
+from wormery.search.worms.packing import Damaged
+from wormery.search.worms.proofs.certificates import unpack_checked
+from wormery.search.worms.proofs.verifier import Rejected
 from wormery.search.worms.rules import Rule, digits_of
 from wormery.search.worms.trail import follow
 from wormery.search.worms.worm import Worm
 from wormery.store import worms
-from wormery.store.worm_models import WormRow
+from wormery.store.worm_models import CertificateRow, DecisionRow, PathRow, WormRow
 
 
 class Fault(Exception):
@@ -32,70 +34,88 @@ class Fault(Exception):
 class StoredWorm:
     row: WormRow
     entry: Entry
+    numbers: list[int]  # of its decisions
     path: StoredPath | None
     certificate: bytes | None
 
 
+class Unchecked(NamedTuple):
+    """A worm whose row ends too deep to be run again."""
+
+    entry: Entry
+    reached: int
+
+    @property
+    def later_decisions(self) -> int:
+        return sum(decision.step >= self.reached for decision in self.entry.decisions)
+
+
 @dataclass
 class Report:
-    """The counts are of checks passed. `unchecked` has the rows that end too deep to replay."""
+    """`stored` counts the rows of each fate, and `confirmed` those that passed every check."""
 
-    certificates: int = 0
+    stored: Counter[str] = field(default_factory=Counter)
+    confirmed: Counter[str] = field(default_factory=Counter)
     paths: int = 0
-    replays: int = 0
-    unchecked: list[tuple[Entry, int]] = field(default_factory=list)  # and the step reached
+    unchecked: list[Unchecked] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
 
 def read_stored_worms(session: Session) -> list[StoredWorm]:
-    try:
-        rows = sorted(session.scalars(select(WormRow)), key=lambda row: row.rule)
-        entries = worms.read_worms(session)
-        for entry in entries:  # SQLite lets any column hold text
-            for decision in entry.decisions:
-                index(decision.situation)
-    except (TypeError, ValueError) as error:
-        raise WormeryError(f"A column of the worm tables has the wrong type: {error}") from None
+    rows = {str(row.rule): row for row in session.scalars(select(WormRow))}
+    numbers = select(DecisionRow.number).order_by(DecisionRow.number)
     return [
         StoredWorm(
-            row,
+            rows[rule],
             entry,
-            worms.read_path(session, row.rule),
-            worms.read_packed_certificate(session, row.rule),
+            list(session.scalars(numbers.filter_by(rule=rule))),
+            worms.read_packed_path(session, rule),
+            worms.read_packed_certificate(session, rule),
         )
-        for row, entry in zip(rows, entries, strict=True)
+        for rule, entry in worms.read_unchecked_worms(session).items()
     ]
+
+
+def orphan_faults(session: Session) -> Iterator[str]:
+    for model in CertificateRow, PathRow, DecisionRow:
+        orphans = select(model.rule).except_(select(WormRow.rule))
+        for rule in sorted(map(_printable, session.scalars(orphans))):
+            yield f"orphan: {model.__tablename__} has a row for {rule}, which is no stored worm"
 
 
 def check_worm(stored: StoredWorm, cap: int, memory: int, report: Report) -> None:
     """Add to the report the first fault in this worm, or else what was checked."""
     row, entry = stored.row, stored.entry
+    report.stored[entry.fate] += 1
     try:
-        _check_columns(row, entry)
+        _check_columns(stored)
         if entry.fate == "infinite" or stored.certificate is not None:
             _check_certificate(entry, stored.certificate)
-            report.certificates += 1
         _check_path(entry, stored.path)
         report.paths += 1
         reached = _replay(entry, cap, memory)
-        if all(decision.step < reached for decision in entry.decisions):
-            _expect("gardner", row.gardner, gardner(entry.decisions))
-        if reached == entry.steps:
-            report.replays += 1
-        elif entry.fate != "infinite":
-            report.unchecked.append((entry, reached))
-    except (Fault, verifier.Rejected, BadInput) as fault:
+        _expect_none(plausibility.impossible_decisions(entry))
+        _expect_none(plausibility.impossible_reason(entry))
+        _expect("gardner", row.gardner, gardner(entry.decisions))
+    except (Fault, Rejected, BadInput) as fault:
         report.faults.append(f"worm {_printable(row.rule)}: {fault}")
+        return
+    if entry.steps in (None, reached):
+        report.confirmed[entry.fate] += 1
+    else:
+        report.unchecked.append(Unchecked(entry, reached))
 
 
-def coverage_faults(stored: list[StoredWorm]) -> Iterator[str]:
-    """Overlaps and gaps in the decision tree. `check_worm` vouches for the decisions."""
-    rules = {worm.row.rule for worm in stored}
+def coverage_faults(stored: list[StoredWorm], report: Report) -> Iterator[str]:
+    """Overlaps and gaps in the decision tree. `check_worm` vouches for the decisions it reached."""
+    rules = {str(worm.row.rule) for worm in stored}
     for rule in sorted(rules):
         if rule.startswith(("4", "5")):
             yield f"overlap: {_printable(rule)} is the mirror image of another branch"
         for prefix in sorted(rules.intersection(prefixes(rule)[:-1])):
             yield f"overlap: {_printable(prefix)} is a prefix of {_printable(rule)}"
+    for rule, number in plausibility.disagreements(each.entry for each in report.unchecked):
+        yield f"worm {rule}: decisions: a worm that starts alike has another number {number}"
     gaps = [digits_of(gap) for gap in Catalogue(worm.entry for worm in stored).gaps()]
     if gaps == [""]:
         yield "gap: there are no worms; run `wormery search`"
@@ -104,8 +124,8 @@ def coverage_faults(stored: list[StoredWorm]) -> Iterator[str]:
         yield f"gap: no rule starts with {', '.join(gaps[:10])}{more}; run `wormery search`"
 
 
-def _printable(rule: str) -> str:
-    return rule if rule.isdecimal() else repr(rule)
+def _printable(rule: object) -> str:
+    return str(rule) if str(rule).isdecimal() else repr(rule)
 
 
 def _expect(name: str, stored: Any, true: Any) -> None:
@@ -113,27 +133,25 @@ def _expect(name: str, stored: Any, true: Any) -> None:
         raise Fault(f"{name}: stored as {stored!r}, but should be {true!r}")
 
 
-def _check_columns(row: WormRow, entry: Entry) -> None:
+def _expect_none(faults: Iterator[str]) -> None:
+    for fault in faults:
+        raise Fault(fault)
+
+
+def _check_columns(stored: StoredWorm) -> None:
+    row, entry = stored.row, stored.entry
     _expect("rule", row.rule, entry.rule)  # the latter comes from the table of decisions
     _expect("decisions", row.decisions, len(row.rule))
+    _expect("decisions", stored.numbers, list(range(1, len(row.rule) + 1)))
     if not re.fullmatch("[01245]*", row.rule):
         raise Fault("rule: it is not made of the turns 0, 1, 2, 4 and 5")
-    if entry.fate == "infinite":
-        for name in "steps", "x", "y", "vertices", "radius", "shape":
-            _expect(name, getattr(entry, name), None)
-    elif entry.fate not in ("died", "capped"):
-        raise Fault(f"fate: {entry.fate!r} is not died, capped or infinite")
-    elif entry.steps is None or entry.steps < 1:
-        raise Fault(f"steps: {entry.steps!r} is not a positive integer")
+    _expect_none(plausibility.impossible_columns(entry))
 
 
 def _check_certificate(entry: Entry, packed: bytes | None) -> None:
     if packed is None:
         raise Fault("certificate: the worm is stored as infinite, but has none")
-    certificate = verifier.parse(_inflated("certificate", packed, verifier.MAX_BYTES))
-    verifier.verify(certificate)
-    if certificate["rule"] != entry.rule:
-        raise Fault(f"certificate: it is for another rule, {certificate['rule']}")
+    unpack_checked(packed, entry.rule)
     _expect("fate", entry.fate, "infinite")
 
 
@@ -151,21 +169,13 @@ def _check_path(entry: Entry, path: StoredPath | None) -> None:
         raise Fault(f"fate: stored as dying at step {steps:,}, but it is alive then")
     _expect("path length", path.steps, steps)
     _expect("path is whole", path.whole, whole)
-    if _inflated("path", path.packed, steps) != zlib.decompress(paths.pack(trail.headings)):
+    try:
+        headings = paths.unpack(path.packed, steps)
+    except Damaged as fault:
+        raise Fault(f"path: {fault}") from None
+    if not np.array_equal(headings, trail.headings):
         raise Fault("path: it is not the one that the rule makes")
     _expect("shape", entry.shape, paths.shape_digest(trail.headings) if whole else None)
-
-
-def _inflated(name: str, packed: bytes, most: int) -> bytes:
-    """At most one byte more than `most`, however much there is."""
-    inflater = zlib.decompressobj()
-    try:
-        data = inflater.decompress(packed, most + 1)
-    except (zlib.error, TypeError):
-        raise Fault(f"{name}: its bytes are damaged") from None
-    if len(data) <= most and not inflater.eof:
-        raise Fault(f"{name}: its bytes are cut short")
-    return data
 
 
 def _replay(entry: Entry, cap: int, memory: int) -> int:
@@ -182,8 +192,12 @@ def _replay(entry: Entry, cap: int, memory: int) -> int:
     if finished:
         _expect("fate", entry.fate, worm.fate)
         _expect("steps", entry.steps, worm.steps)
+    if entry.fate != "infinite":
         tree = worm.tree()
-        _expect("position", (entry.x, entry.y), tree.position)
-        _expect("vertices", entry.vertices, tree.vertices())
-        _expect("radius", entry.radius, tree.radius())
+        true = Entry((), "capped", worm.steps, *tree.position, tree.vertices(), tree.radius())
+        if finished:
+            _expect("position", (entry.x, entry.y), tree.position)
+            _expect("vertices", entry.vertices, true.vertices)
+            _expect("radius", entry.radius, true.radius)
+        _expect_none(plausibility.impossible_end(entry, true))
     return worm.steps

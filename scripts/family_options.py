@@ -2,16 +2,17 @@
 
 import functools
 import re
+import shlex
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import Any
 
 import click
 
-from wormery.scripts.options import Parsed, count_type
+from wormery.scripts.options import Parsed, count_type, single_option
 from wormery.search.errors import BadInput
 from wormery.search.life.board import KINDS, MAX_BOARD_SIDE
-from wormery.search.life.family import SYMMETRIES, Family
+from wormery.search.life.family import SYMMETRIES, Family, check_symmetry
 
 Command = Callable[..., None]
 
@@ -36,7 +37,7 @@ _OPTIONS: dict[str, tuple[list[str], Any, str, str]] = {
     "root": ([], str, "TEXT", "The start of each seed; the soup's number follows."),
     "symmetry": (
         [],
-        Parsed("symmetry", lambda text: Family(symmetry=text.strip().capitalize()).symmetry),
+        Parsed("symmetry", lambda text: check_symmetry(text.strip().capitalize())),
         "NAME",
         f"One of {', '.join(SYMMETRIES)}.",
     ),
@@ -71,12 +72,22 @@ def family_options(show_defaults: bool = True, root: bool = True) -> Callable[[C
         for name in reversed(names):
             aliases, kind, metavar, text = _OPTIONS[name]
             text += f"  [default: {getattr(Family, name)}]" if show_defaults else ""
-            click.option(f"--{name}", *aliases, name, type=kind, metavar=metavar, help=text)(
+            single_option(f"--{name}", *aliases, name, type=kind, metavar=metavar, help=text)(
                 with_traits
             )
         return with_traits
 
     return decorate
+
+
+def options_for(family: Family) -> list[str]:
+    """The options, besides --root, in which the family differs from the default one."""
+    unusual = [(name, v) for name, v in family.traits().items() if v != getattr(Family, name)]
+    return [word for name, value in unusual for word in (f"--{name}", str(value))]
+
+
+def replay_command(family: Family, seed: str) -> str:
+    return shlex.join(["wormery", "life", "--seed", seed, *options_for(family)])
 
 
 def matching(families: Iterable[Family], traits: dict[str, Any]) -> list[Family]:

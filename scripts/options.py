@@ -38,6 +38,19 @@ COUNT = count_type()  # An exact int from 1 to 1e100.
 DURATION = Parsed("duration", quantities.parse_duration)  # Seconds.
 SIZE = Parsed("size", quantities.parse_size)  # Bytes.
 
+
+def single_option(*names: str, **settings: Any) -> Callable[..., Any]:
+    """For an option that chooses results. Click would drop all but the last of its values."""
+
+    def only_value(_context: click.Context, option: click.Parameter, values: tuple) -> Any:
+        if len(set(values)) > 1:
+            given = " and ".join(map(repr, dict.fromkeys(values)))
+            raise BadInput(f"{option.opts[0]} takes one value, not {given}. Run once for each.")
+        return values[0] if values else None
+
+    return click.option(*names, multiple=True, callback=only_value, **settings)
+
+
 db_option = click.option(
     "--db",
     envvar="WORMERY_DB",

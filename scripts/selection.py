@@ -1,6 +1,7 @@
 """Choosing and ordering worms from the catalogue."""
 
 import functools
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, fields
 from typing import Any
@@ -8,9 +9,13 @@ from typing import Any
 import click
 
 from wormery.scripts.options import COUNT
+from wormery.scripts.worm_options import note_leftovers
 from wormery.search.errors import BadInput
 from wormery.search.worms.catalogue import Entry
 from wormery.search.worms.notation import parse_rule
+from wormery.search.worms.rules import Rule
+
+log = logging.getLogger(__name__)
 
 SORT_KEYS: dict[str, Callable[[Entry], Any]] = {
     "rule": lambda entry: entry.rule,
@@ -31,6 +36,24 @@ def matching(entries: Iterable[Entry], text: str) -> list[Entry]:
     return [entry for entry in entries if rule.allows(entry.decisions)]
 
 
+def note_unused_digits(rule: Rule, entry: Entry) -> None:
+    """Explain why a stored worm with a shorter rule stands for the one that was asked for."""
+    unused = ", ".join(rule.digits[len(entry.rule) :])
+    if entry.fate == "died":
+        note_leftovers(rule, entry.rule, entry.steps or 0)
+    elif unused and entry.fate == "infinite":
+        log.info(
+            "Note: worm %s never needs the end of rule %s: %s.", entry.rule, rule.digits, unused
+        )
+    elif unused:
+        log.info(
+            "Note: %s is stored as %s, which has not needed the rest of that rule by step %s.",
+            rule.digits,
+            entry.rule,
+            f"{entry.steps:,}",
+        )
+
+
 @dataclass(frozen=True)
 class Selection:
     only: tuple[str, ...] = ()
@@ -47,7 +70,9 @@ class Selection:
             raise BadInput("--at-least is greater than --at-most, so no worm can match.")
         chosen = [entry for entry in entries if self._admits(entry)]
         if self.only:
-            named = {entry for text in self.only for entry in matching(chosen, text)}
+            named = {entry: text for text in self.only for entry in matching(chosen, text)}
+            for entry, text in named.items():
+                note_unused_digits(parse_rule(text), entry)
             chosen = [entry for entry in chosen if entry in named]
         if self.distinct:
             first = {entry.shape or entry.rule: entry for entry in reversed(chosen)}

@@ -1,17 +1,20 @@
 """The soup run: which soups to hand out next, and saving what comes back."""
 
+import shlex
 from collections import deque
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from math import prod
 
 from sqlalchemy.orm import Session
 
 from wormery.scripts.job import Progress
-from wormery.search.life.family import MAX_SOUPS, Family
+from wormery.search.errors import BadInput
+from wormery.search.life.family import MAX_ROOT_LENGTH, MAX_SOUPS, Family
 from wormery.search.soup_task import SoupResult, SoupTask
 from wormery.store.database import Database
 from wormery.store.soup_ranges import Coverage, read_coverage, size, without
 from wormery.store.soup_saving import claim_family, save_results
+from wormery.store.soups import families
 
 FIRST_BATCH_CELLS = 1 << 16  # before the speed is known: 256 soups of 16x16
 GROWTH = 16  # the most that a batch exceeds the largest one timed so far
@@ -42,6 +45,7 @@ class SoupJob:
 
     def start(self) -> None:
         def coverage_of_family(session: Session) -> Coverage:
+            _refuse_overlap(self.family, families(session))
             return read_coverage(session, claim_family(session, self.family))
 
         coverage = self.database.write(coverage_of_family)
@@ -100,3 +104,19 @@ class SoupJob:
 
     def progress(self) -> Progress:
         return Progress(self.done, None if self.count is None else self._total, self.done)
+
+
+def _refuse_overlap(family: Family, stored: list[Family]) -> None:
+    """A family that is stored already carries on, whatever it overlaps."""
+    if family in stored or not (other := next(filter(family.overlaps, stored), None)):
+        return
+    # A root that ends in no digit overlaps only those that add digits to it.
+    start = family.root[: MAX_ROOT_LENGTH - 10]
+    endings = ["-", *(f"-{number}-" for number in range(len(stored)))]
+    offers = (replace(family, root=start + ending) for ending in endings)
+    free = next(offer for offer in offers if not any(map(offer.overlaps, stored)))
+    shared = max(family.root, other.root, key=len) + "0"
+    raise BadInput(
+        f"Root {family.root!r} shares seeds, such as {shared}, with the stored root "
+        f"{other.root!r}, so their soups would repeat. Use --root {shlex.quote(free.root)}"
+    )

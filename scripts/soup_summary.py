@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
+from wormery.scripts.family_options import replay_command
 from wormery.scripts.output import table
 from wormery.search.life.family import Family
 from wormery.store import soups
@@ -16,7 +17,7 @@ LINES = 10  # of each table
 def statistics(session: Session, family: Family) -> dict[str, Any]:
     summary = soups.summarise(session, family)
     commonest = summary.census[:LINES]
-    rarest = sorted(summary.census[LINES:], key=_rarity)[:LINES]
+    rarest = [entry for entry in summary.rarest() if entry not in commonest][:LINES]
     samples = soups.samples(session, family, [entry.apgcode for entry in commonest + rarest])
     return {
         **asdict(family),
@@ -30,6 +31,7 @@ def statistics(session: Session, family: Family) -> dict[str, Any]:
         },
         "longest": [
             {key: getattr(soup, key) for key in ("seed", "lifespan", "final_population")}
+            | {"replay": replay_command(family, soup.seed)}
             for soup in summary.longest[:LINES]
         ],
         "objects": summary.objects,
@@ -37,11 +39,6 @@ def statistics(session: Session, family: Family) -> dict[str, Any]:
         "commonest": [_object(entry, samples) for entry in commonest],
         "rarest": [_object(entry, samples) for entry in rarest],
     }
-
-
-def _rarity(entry: soups.CensusEntry) -> tuple[int, bool, int]:
-    """Among equally rare objects, still lifes interest people least, and large objects most."""
-    return entry.count, entry.apgcode.startswith("xs"), -len(entry.apgcode)
 
 
 def _object(entry: soups.CensusEntry, samples: dict[str, list[str]]) -> dict[str, Any]:
@@ -54,7 +51,11 @@ def describe(family: Family, figures: dict[str, Any]) -> str:
     heading = f"Soups of {family}\n{figures['soups']:,} soups: {fates}"
     if speed := figures["soups_per_worker_second"]:
         heading += f"\nOver all runs: {rate(speed)} soups a second for each worker"
-    return "\n\n".join([heading, *_lifespans(figures), *_objects(figures)])
+    parts = [heading, *_lifespans(figures), *_objects(figures)]
+    if len(parts) > 1:
+        seed = next((soup["seed"] for soup in figures["longest"]), family.seed(0))
+        parts.append(f"To replay a seed: {replay_command(family, seed)}")
+    return "\n\n".join(parts)
 
 
 def rate(per_second: float) -> str:
@@ -66,7 +67,7 @@ def _lifespans(figures: dict[str, Any]) -> list[str]:
     if lifespan["mean"] is None:
         return []
     percentiles = ", ".join(f"{p}%: {value:,}" for p, value in lifespan["percentiles"].items())
-    longest = [list(soup.values()) for soup in figures["longest"]]
+    longest = [list(soup.values())[:3] for soup in figures["longest"]]
     return [
         f"Lifespan: mean {lifespan['mean']:,.1f}, median {lifespan['median']:,}\n"
         f"Percentiles: {percentiles}",

@@ -14,7 +14,7 @@ from wormery.search.worms.paths import PARTIAL_PATH
 from wormery.search.worms.rules import Decision, Rule, digits_of
 from wormery.search.worms.tasks import ProofResult, ProofTask, Split, WormResult, WormTask
 from wormery.store import worms
-from wormery.store.checkpoints import Checkpoints
+from wormery.store.checkpoints import take_stock
 from wormery.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -43,14 +43,12 @@ class WormJob:
         self._waiting: deque[str] = deque()
         self._turn_seconds: dict[str, float] = {}
         self._unsaved: dict[str, Finding] = {}
-        self._proof_failed: set[str] = set()
         self._done = self._running = self._steps = 0
 
     def start(self) -> None:
         with self._database.read() as session:
             self._catalogue = Catalogue(worms.read_worms(session))
-        self._checkpoints = Checkpoints(self._database)
-        self._checkpoints.remove_superseded_files()
+        self._checkpoints = take_stock(self._database)
         for gap in self._catalogue.gaps():
             self._add_branch(gap)
         # The least advanced go first, so that short runs from cron serve each in turn.
@@ -84,8 +82,8 @@ class WormJob:
             return ProofTask(digits)
         snapshot = self._checkpoints.load(digits, self._cap)
         size = len(snapshot.data) if snapshot else 0
-        if size > LARGEST_CHECKPOINT_SHARE * self._memory:
-            log.warning("Worm %s needs a larger --memory to go on.", digits)
+        if snapshot and size > LARGEST_CHECKPOINT_SHARE * self._memory:
+            self._note_lack_of_memory(digits, snapshot.steps)
             return None
         is_new = digits not in self._turn_seconds and not (
             snapshot or (entry and entry.proof_tried)
@@ -115,7 +113,7 @@ class WormJob:
         entry = replace(entry, proof_tried=bool(known and known.proof_tried))
         self._offer(replace(result.outcome, entry=entry))
         if entry.reason == MEMORY:
-            log.warning("Worm %s fills its --memory at step %s.", task.digits, f"{entry.steps:,}")
+            self._note_lack_of_memory(task.digits, entry.steps or 0)
         self._carry_on(
             task.digits,
             entry.reason == PAUSED or (entry.reason != MEMORY and self._is_unfinished(entry)),
@@ -125,9 +123,19 @@ class WormJob:
         if result.finding:
             self._offer(result.finding)
         elif result.finished:
-            self._catalogue.offer(replace(self._catalogue.entries[digits], proof_tried=True))
-            self._proof_failed.add(digits)
+            self._note(digits, proof_tried=True)
         self._carry_on(digits, self._is_unfinished(self._catalogue.entries[digits]))
+
+    def _note_lack_of_memory(self, digits: str, steps: int) -> None:
+        """An error, so that cron sends mail: every later run would stop at the same step."""
+        log.error("Worm %s needs a larger --memory to go on from step %s.", digits, f"{steps:,}")
+        entry = self._catalogue.entries.get(digits)
+        if entry and entry.fate == "capped":
+            self._note(digits, reason=MEMORY)
+
+    def _note(self, digits: str, **notes: Any) -> None:
+        entry = self._catalogue.entries[digits] = replace(self._catalogue.entries[digits], **notes)
+        self._database.write(lambda session: worms.save_notes(session, entry))
 
     def _offer(self, finding: Finding) -> None:
         if self._catalogue.offer(finding.entry):
@@ -149,16 +157,15 @@ class WormJob:
             for rule, finding in self._unsaved.items()
             if rule in entries
         ]
-        self._checkpoints.keep_only_for(self._catalogue)
+        self._checkpoints.drop_superseded(self._catalogue)
 
         def save(session: Session) -> None:
             worms.save_findings(session, findings)
-            worms.note_failed_proofs(session, self._proof_failed)
             self._checkpoints.save(session)
 
         self._database.write(save)
-        self._unsaved, self._proof_failed = {}, set()
-        self._checkpoints.remove_superseded_files()
+        self._unsaved = {}
+        self._checkpoints.remove_dropped_files()
 
     def progress(self) -> Progress:
         return Progress(self._done, self._done + self._running + len(self._waiting), self._steps)

@@ -22,12 +22,23 @@ class AlreadyRunning(WormeryError):
 class Backend(Protocol):
     name: str
     path: Path | None
-    checkpoint_folder: Path
     reader: Engine  # Each transaction sees one snapshot, and cannot write.
     writer: Engine
     prober: Engine  # Reads what may be another program's database.
 
+    def checkpoint_folders(self) -> list[Path]:
+        """This database's own, which may not exist yet, then any that may hold older files."""
+
     def prepare_to_write(self) -> None: ...
+
+    def prepare_to_upgrade(self) -> None:
+        """For a command that only reads."""
+
+    def check_snapshot(self) -> None:
+        """Raise if what has been read may not be one state of the database."""
+
+    def turn_to_write(self) -> AbstractContextManager[None]:
+        """Held from before a transaction until after its commit."""
 
     def begin_write(self, connection: Connection) -> None:
         """Start a transaction, once no other process is in one."""
@@ -43,3 +54,5 @@ class Backend(Protocol):
 
     def query(self, connection: Connection, sql: str) -> Rows:
         """The column names and then the rows of a user's SQL, which can change nothing."""
+
+    def close(self) -> None: ...

@@ -1,10 +1,13 @@
 """What all models share."""
 
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Dialect, MetaData, Numeric, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 from sqlalchemy.types import TypeEngine, UserDefinedType
+
+from wormery.search.errors import WormeryError
 
 DIGITS = 101
 NATIVE = range(-(2**63), 2**63)
@@ -34,8 +37,8 @@ class ExactInteger(TypeDecorator[int]):
     """An integer of up to 101 digits.
 
     SQLite would round one past 2^63 to a float, so there it is zero-padded text. Text sorts
-    after every number, which keeps ORDER BY and comparisons right in plain SQL. A negative
-    number below -2^63 is exact too, but does not sort.
+    after every number, which keeps ORDER BY right in plain SQL, and comparisons with numbers
+    below 2^63. A negative number below -2^63 is exact too, but does not sort.
     """
 
     impl = Numeric
@@ -51,4 +54,17 @@ class ExactInteger(TypeDecorator[int]):
         return f"{value:0{DIGITS}}" if dialect.name == "sqlite" and value not in NATIVE else value
 
     def process_result_value(self, value: Any, dialect: Dialect) -> int | None:
-        return None if value is None else int(value)
+        """SQLite lets any column hold anything, and 9.9 must not pass for 9."""
+        if value is None or type(value) is int:
+            return value
+        with suppress(ValueError, OverflowError):
+            if type(value) is not float and value == self.process_bind_param(value, dialect):
+                return int(value)
+        raise wrong_type(value)
+
+
+def wrong_type(value: object) -> WormeryError:
+    return WormeryError(
+        f"The database is damaged: a column of whole numbers holds {value!r:.40}, "
+        "which has the wrong type."
+    )

@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Engine, event
@@ -32,14 +33,16 @@ class Database:
         self.backend = backend
         self.name = backend.name  # Safe to print.
         self.path = backend.path  # None on PostgreSQL.
-        self.checkpoint_folder = backend.checkpoint_folder  # May not exist yet.
         self._may_wait: Callable[[], bool] = lambda: True
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """One consistent snapshot. It never blocks a writer."""
         with self.persist(lambda: _begin(self.backend.reader)) as session:
-            yield session
+            try:
+                yield session
+            finally:
+                self.backend.check_snapshot()
 
     def write(self, change: Callable[[Session], T]) -> T:
         """Run `change` in one transaction, while no other process writes.
@@ -49,7 +52,11 @@ class Database:
         """
 
         def attempt() -> T:
-            with Session(self.backend.writer, expire_on_commit=False) as session, session.begin():
+            with (
+                self.backend.turn_to_write(),
+                Session(self.backend.writer, expire_on_commit=False) as session,
+                session.begin(),
+            ):
                 self.backend.begin_write(session.connection())
                 return change(session)
 
@@ -72,8 +79,14 @@ class Database:
         return self.backend.is_locked(job)
 
     def revision(self) -> str | None:
-        with self.backend.prober.connect() as connection:
-            return schema.revision_of(connection, self.name)
+        def attempt() -> str | None:
+            with self.backend.prober.connect() as connection:
+                return schema.revision_of(connection, self.name)
+
+        return self.persist(attempt)
+
+    def checkpoint_folders(self) -> list[Path]:
+        return self.persist(self.backend.checkpoint_folders)
 
     def persist(self, attempt: Callable[[], T]) -> T:
         """Call `attempt` again for as long as the database is busy or away."""
@@ -114,11 +127,25 @@ def open_database(
                 f"{database.name} has no results yet. Run `wormery search` or `wormery soups`."
             )
         outdated = revision != schema.revisions()[-1]
-        if create or write or outdated:
+        if create or write:
             database.persist(database.backend.prepare_to_write)
+        elif outdated:
+            database.persist(database.backend.prepare_to_upgrade)
         if outdated:
-            database.write(lambda session: schema.upgrade(session.connection()))
+            _upgrade(database, is_new=revision is None)
         yield database
+
+
+def _upgrade(database: Database, is_new: bool) -> None:
+    try:
+        database.write(lambda session: schema.upgrade(session.connection()))
+    except DBAPIError as error:
+        refusal = database.backend.explain(error.orig or error)
+        if is_new or not isinstance(refusal, BadInput):
+            raise
+        raise BadInput(
+            f"{refusal}\nIt is from an older release: `wormery status`, as its owner, upgrades it."
+        ) from None
 
 
 @contextmanager
@@ -141,6 +168,7 @@ def connect(location: str | os.PathLike[str], create: bool = False) -> Iterator[
     finally:
         for engine in engines:
             engine.dispose()
+        backend.close()
 
 
 def _backend(location: str, create: bool) -> Backend:

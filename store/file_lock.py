@@ -10,13 +10,15 @@ from typing import IO
 
 
 @contextmanager
-def hold(path: Path, if_taken: Exception) -> Iterator[None]:
+def hold(path: Path, if_taken: Exception, patience: float = 0) -> Iterator[None]:
+    deadline = time.monotonic() + patience
     while True:
-        with path.open("a") as file:
+        # Opened to read, because the file may be another user's.
+        with open(os.open(path, os.O_RDONLY | os.O_CREAT, 0o666)) as file:
             if not _try_lock(file, fcntl.LOCK_EX):
-                if is_held(path):
+                if time.monotonic() >= deadline and is_held(path):  # Not just by an `is_held`.
                     raise if_taken
-                time.sleep(0.01)  # It was only somebody's `is_held`.
+                time.sleep(0.002)
             elif _is_at(file, path):  # Otherwise the last holder removed it after we opened it.
                 try:
                     yield

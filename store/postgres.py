@@ -6,31 +6,36 @@ import re
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import Connection, Engine, NullPool, create_engine, event, select, text
+from sqlalchemy.exc import DBAPIError
 
 from wormery.search.errors import BadInput, WormeryError
 from wormery.search.extras import require_extra
 from wormery.store import read_only
 from wormery.store.backend import JOBS, AlreadyRunning, Rows
-from wormery.store.passwords import BEFORE_HOST, hide_passwords
+from wormery.store.passwords import hide_passwords
+from wormery.store.run_models import ThisDatabase
 
 require_extra("postgres", module="psycopg", needed_for="PostgreSQL")
 
 import psycopg  # noqa: E402
+
+from wormery.store import postgres_url  # noqa: E402
 
 RECONNECT_PATIENCE = 300
 WAIT_FOR_THE_DEAD = 1  # The server takes a moment to release the locks of a killed run.
 LOCK_SPACE = int.from_bytes(b"worm")
 LOCK_NUMBERS = {name: number for number, name in enumerate(["writer", *JOBS])}
 # Each end notices within half a minute that the other's machine has gone, and the locks with it.
+# Keepalives see to an idle connection, and the timeout (in ms) to one with data under way.
 KEEPALIVES = {"keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
-CLIENT_SETTINGS = {"connect_timeout": 10, "client_encoding": "utf8", **KEEPALIVES}
+TIMEOUT = {"tcp_user_timeout": 15_000}
+CLIENT_SETTINGS = {"connect_timeout": 10, "client_encoding": "utf8", **KEEPALIVES, **TIMEOUT}
+SERVER_SETTINGS = {f"tcp_{name}": value for name, value in KEEPALIVES.items()} | TIMEOUT
 # SQLSTATE prefixes: connection lost, deadlock or conflict, server stopping, too many connections.
 PASSING_TROUBLES = ("08", "40", "57P", "53300")
 READ_ONLY_TROUBLES = ("25006", "42501")
@@ -38,13 +43,13 @@ READ_ONLY_TROUBLES = ("25006", "42501")
 
 class PostgreSQL:
     def __init__(self, location: str) -> None:
-        self._url = _parse(location)
-        self.name = _printable(self._url)
+        self._settings = postgres_url.parse(location)
+        self.name = postgres_url.printable(self._settings)
         self.path: Path | None = None
-        self.checkpoint_folder = _state_folder(self._url)
         self._identity = f"wormery {uuid.uuid4().hex[:12]}"
         self._reached = False
         self._jobs: set[str] = set()
+        self._held: set[str] = set()  # The jobs whose locks the writer's present connection has.
 
         self.reader = self.prober = self._engine(
             poolclass=NullPool,
@@ -53,27 +58,45 @@ class PostgreSQL:
         )
         # One connection, which holds the job locks. So no write happens without them.
         self.writer = self._engine(pool_size=1, max_overflow=0, isolation_level="READ COMMITTED")
-        event.listen(self.writer, "connect", _keep_alive)
+        event.listen(self.writer, "connect", _watch_the_client)
+        for change in "connect", "invalidate":
+            event.listen(self.writer, change, lambda *_: self._held.clear())
 
     def _engine(self, **options: Any) -> Engine:
-        settings = {key: v for key, v in CLIENT_SETTINGS.items() if key not in self._url.query}
-        settings["application_name"] = self._identity
-        try:
-            engine = create_engine(self._url, connect_args=settings, **options)
-        except ArgumentError:
-            raise BadInput(f"The host or port of {self.name} is malformed.") from None
+        settings = CLIENT_SETTINGS | self._settings | {"application_name": self._identity}
+        engine = create_engine("postgresql+psycopg://", connect_args=settings, **options)
         event.listen(engine, "connect", lambda *_: setattr(self, "_reached", True))
         return engine
+
+    def close(self) -> None:
+        """Its engines hold all that is open."""
+
+    def checkpoint_folders(self) -> list[Path]:
+        """Before schema 0004 a folder was named after a URL, and any may have been this one's."""
+        with self.reader.connect() as connection:
+            identity = connection.execute(select(ThisDatabase.uuid)).scalar_one()
+        home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+        folders = Path(home, "wormery")
+        # The row is not trusted to name a folder.
+        own = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        return [folders / own, *sorted(folders.glob("[0-9a-f]" * 16))]
 
     def prepare_to_write(self) -> None:
         """A server needs no preparing."""
 
+    prepare_to_upgrade = prepare_to_write
+
+    def check_snapshot(self) -> None:
+        """The server sees to that."""
+
+    def turn_to_write(self) -> AbstractContextManager[None]:
+        return nullcontext()
+
     def begin_write(self, connection: Connection) -> None:
         """Retake job locks lost with a connection, then wait for other writers."""
-        held = connection.info.setdefault("jobs", set())
-        for job in self._jobs - held:
+        for job in self._jobs - self._held:
             self._take(connection, job)
-            held.add(job)
+            self._held.add(job)
         connection.execute(_lock_call("pg_advisory_xact_lock", "writer"))
 
     def _take(self, connection: Connection, job: str) -> None:
@@ -117,11 +140,12 @@ class PostgreSQL:
 
     def _unlock(self, job: str) -> None:
         """Closing the connection would do it too, but the server may be slow to notice."""
+        if job not in self._held:
+            return
+        self._held.remove(job)
         try:
             with self.writer.begin() as connection:
-                if job in connection.info.get("jobs", ()):
-                    connection.info["jobs"].remove(job)
-                    connection.execute(_lock_call("pg_advisory_unlock", job))
+                connection.execute(_lock_call("pg_advisory_unlock", job))
         except DBAPIError:
             self.writer.dispose()
 
@@ -148,28 +172,6 @@ class PostgreSQL:
             raise BadInput(f"SQL error: {cause}\n{read_only.REFUSAL}") from None
 
 
-def _parse(location: str) -> URL:
-    escaped = BEFORE_HOST.sub(
-        lambda match: match["user"] + quote(unquote(match["password"]), safe=""), location, 1
-    )
-    try:
-        return make_url(escaped).set(drivername="postgresql+psycopg")
-    except (ArgumentError, ValueError):
-        raise BadInput("The URL should look like postgresql://user@host:5432/name.") from None
-
-
-def _printable(url: URL) -> str:
-    host = url.host or url.query.get("host") or ""
-    user, port = f"{url.username}@" if url.username else "", f":{url.port}" if url.port else ""
-    return f"postgresql://{user}{host}{port}/{url.database or ''}"
-
-
-def _state_folder(url: URL) -> Path:
-    server = (url.host or url.query.get("host"), url.port or 5432, url.database)
-    home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
-    return Path(home, "wormery", hashlib.sha256(repr(server).encode()).hexdigest()[:16])
-
-
 def _lock_call(function: str, name: str) -> Any:
     return text(f"SELECT {function}({LOCK_SPACE}, {LOCK_NUMBERS[name]})")
 
@@ -182,7 +184,8 @@ def _holders(job: str) -> str:
     )
 
 
-def _keep_alive(connection: Any, _record: Any) -> None:
-    for setting, value in KEEPALIVES.items():
-        connection.execute(f"SET tcp_{setting} = {value}")
+def _watch_the_client(connection: Any, _record: Any) -> None:
+    if_known = "SELECT set_config(name, %s, false) FROM pg_settings WHERE name = %s"
+    for name, value in SERVER_SETTINGS.items():
+        connection.execute(if_known, (str(value), name))
     connection.commit()

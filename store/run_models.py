@@ -1,4 +1,4 @@
-"""The record of each batch run."""
+"""The record of each batch run, and the identity of the database."""
 
 from datetime import datetime
 from typing import Any
@@ -37,3 +37,11 @@ class SkippedTask(Base):
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"), primary_key=True)
     task: Mapped[str] = mapped_column(Text, primary_key=True)
     reason: Mapped[str] = mapped_column(Text)
+
+
+class ThisDatabase(Base):
+    """One row, which tells this database's checkpoints from those of others on PostgreSQL."""
+
+    __tablename__ = "this_database"
+
+    uuid: Mapped[str] = mapped_column(Text, primary_key=True)

@@ -11,6 +11,10 @@ from wormery.store.base import Base
 STORE = Path(__file__).parent
 MIGRATIONS = STORE.parent / "alembic"
 OUR_RUN_COLUMNS = {"uuid", "job", "parameters", "version"}
+TABLES_OF_EXTENSIONS = (
+    "SELECT relname FROM pg_class JOIN pg_depend ON objid = pg_class.oid"
+    " WHERE classid = 'pg_class'::regclass AND deptype = 'e' AND pg_table_is_visible(pg_class.oid)"
+)
 
 
 def revisions() -> list[str]:
@@ -28,6 +32,8 @@ def revision_of(connection: Connection, name: str) -> str | None:
     """None for an empty database. Refuses another program's, and a newer release's."""
     inspector = inspect(connection)
     tables = {*inspector.get_table_names(), *inspector.get_view_names()}
+    if connection.dialect.name == "postgresql":
+        tables -= set(connection.scalars(text(TABLES_OF_EXTENSIONS)))
     revision = None
     if "alembic_version" in tables:
         revision = connection.scalar(text("SELECT version_num FROM alembic_version"))

@@ -4,6 +4,7 @@ Totals cannot be taken apart. So for each family the side that reaches further k
 and the few soups that only the other side has, in holes left by an interrupted run, are run again.
 """
 
+import logging
 from collections import Counter
 from itertools import islice
 
@@ -28,13 +29,20 @@ from wormery.store.soup_saving import (
     save_results,
 )
 
+log = logging.getLogger(__name__)
+
 
 def merge_soups(session: Session, other: Session) -> int:
     """Returns the number of soups gained. On BadInput the caller must roll back."""
-    return sum(
-        _merge_family(session, other, family, other_id)
-        for family, other_id in soups.family_ids(other).items()
-    )
+    ours, theirs = soups.families(session), soups.family_ids(other)
+    for family in theirs.keys() - set(ours):
+        for stored in filter(family.overlaps, ours):
+            log.warning(
+                "Roots %r and %r share seeds, so do not add up their totals.",
+                family.root,
+                stored.root,
+            )
+    return sum(_merge_family(session, other, *each) for each in theirs.items())
 
 
 def _merge_family(session: Session, other: Session, family: Family, other_id: int) -> int:

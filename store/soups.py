@@ -27,6 +27,9 @@ class Soup(NamedTuple):
     period: int | None
     census: str
 
+    def count_of(self, apgcode: str) -> int:
+        return int(dict(pair.split(":") for pair in self.census.split()).get(apgcode, 0))
+
 
 class CensusEntry(NamedTuple):
     apgcode: str
@@ -69,6 +72,12 @@ class Summary:
         total = sum(lifespan * count for lifespan, count in self.lifespans)
         return total / soups if soups else None
 
+    def rarest(self) -> list[CensusEntry]:
+        """Among equally rare objects, still lifes interest people least, and large ones most."""
+        return sorted(
+            self.census, key=lambda e: (e.count, e.apgcode.startswith("xs"), -len(e.apgcode))
+        )
+
     def percentile(self, percent: float) -> int | None:
         """The least lifespan that at least this share of the lifespans do not exceed."""
         rank = ceil(Fraction(str(percent)) / 100 * sum(count for _, count in self.lifespans))
@@ -109,19 +118,23 @@ def progress(session: Session) -> list[FamilyProgress]:
 
 
 def summarise(session: Session, family: Family) -> Summary:
-    ranking = tables.longest_soups
-    ranked = session.scalars(select(ranking.c.number).where(_of(ranking, family))).all()
-    longest = _soups(family).where(tables.soups.c.number.in_(ranked))
     return Summary(
         family,
         *read_fates(session, family),
         list(read_lifespans(session, family)),
         list(read_census(session, family)),
-        sorted(
-            map(Soup._make, session.execute(longest)),
-            key=lambda soup: (-(soup.lifespan or 0), soup.number),
-        ),
+        read_longest(session, family),
     )
+
+
+def read_longest(session: Session, family: Family) -> list[Soup]:
+    """The longest-lived soups that are always kept, longest first."""
+    ranking = tables.longest_soups
+    ranked = session.scalars(select(ranking.c.number).where(_of(ranking, family))).all()
+    found = map(
+        Soup._make, session.execute(_soups(family).where(tables.soups.c.number.in_(ranked)))
+    )
+    return sorted(found, key=lambda soup: (-(soup.lifespan or 0), soup.number))
 
 
 def read_fates(session: Session, family: Family) -> tuple[dict[str, int], float]:

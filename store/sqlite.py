@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import AbstractContextManager, closing
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, NullPool, QueuePool, create_engine, event
@@ -11,10 +12,16 @@ from sqlalchemy.exc import OperationalError
 from wormery.search.errors import BadInput, WormeryError
 from wormery.store import file_lock, read_only
 from wormery.store.backend import AlreadyRunning, Rows
+from wormery.store.sqlite_guest import Guest
 
 READ_TIMEOUT = 60
 WRITE_TIMEOUT = 0.25  # Short, and then retried: Python cannot see a signal while SQLite waits.
 BUSY_PATIENCE = 3600  # A large merge is one transaction.
+RECOVERY_PATIENCE = 10  # A guest cannot read while the owner is still setting up the log.
+# A commit survives a power cut. macOS needs `fullfsync` for that.
+SETTINGS = ("synchronous = FULL", "fullfsync = ON")
+WRITER_SETTINGS = ("foreign_keys = ON", f"journal_size_limit = {2**26}")
+READER_SETTINGS = ("query_only = ON",)
 
 
 class SQLite:
@@ -22,19 +29,22 @@ class SQLite:
         self.name = location
         self._file = Path(os.path.realpath(os.path.expanduser(location)))
         self.path: Path | None = self._file
-        self.checkpoint_folder = self._beside(".checkpoints")
         self._check_path(create)
+        self._guest = None if self._writable() else Guest(self._file)
 
-        logged = self._beside("-wal").exists()
-        if self._writable():
-            mode = "mode=rwc" if create else "mode=rw"
-        else:
-            # With no log nobody is writing, and one made by us would shut out the file's owner.
-            mode = "mode=ro" if logged else "immutable=1"
+        mode = "rwc" if create else "rw"
         self.reader = self._engine(mode, writes=False)
         self.writer = self._engine(mode, writes=True)
         # Closing a read-write connection would fold a log into a file that may not be ours.
-        self.prober = self._engine("mode=ro", writes=False) if logged else self.reader
+        logged = self._beside("-wal").exists()
+        self.prober = self._engine("ro", writes=False) if logged else self.reader
+
+    def close(self) -> None:
+        if self._guest:
+            self._guest.close()
+
+    def checkpoint_folders(self) -> list[Path]:
+        return [self._beside(".checkpoints")]
 
     def _beside(self, suffix: str) -> Path:
         return Path(f"{self._file}{suffix}")
@@ -62,37 +72,61 @@ class SQLite:
     def _engine(self, mode: str, writes: bool) -> Engine:
         def connect() -> sqlite3.Connection:
             connection = sqlite3.connect(
-                f"{self._file.as_uri()}?{mode}",
+                self._guest.uri() if self._guest else f"{self._file.as_uri()}?mode={mode}",
                 uri=True,
                 timeout=WRITE_TIMEOUT if writes else READ_TIMEOUT,
                 isolation_level=None,  # The driver would leave schema changes out of transactions.
                 check_same_thread=False,
             )
-            connection.execute("PRAGMA foreign_keys = ON" if writes else "PRAGMA query_only = ON")
+            for setting in (*SETTINGS, *(WRITER_SETTINGS if writes else READER_SETTINGS)):
+                connection.execute(f"PRAGMA {setting}")
             return connection
 
         pool = QueuePool if writes else NullPool
         engine = create_engine("sqlite://", creator=connect, poolclass=pool)
         if not writes:
-            event.listen(engine, "begin", lambda connection: connection.exec_driver_sql("BEGIN"))
+            event.listen(engine, "begin", _begin_to_read)
         return engine
 
     def prepare_to_write(self) -> None:
-        if not self._writable():
+        if self._guest:
             raise BadInput(f"Cannot write to {self.name}: the file or its folder is read-only.")
-        try:
-            with closing(self.writer.raw_connection()) as connection:
-                cursor = connection.cursor()
-                cursor.execute("PRAGMA journal_mode = WAL")
-                cursor.execute("PRAGMA synchronous = FULL")  # A commit survives a power cut.
-                cursor.execute(f"PRAGMA journal_size_limit = {2**26}")
-        except sqlite3.Error as error:
-            raise OperationalError(None, None, error) from None
+        with _as_engine_errors(), closing(self.writer.raw_connection()) as connection:
+            connection.cursor().execute("PRAGMA journal_mode = WAL")
+
+    def prepare_to_upgrade(self) -> None:
+        if not self._guest:
+            self.prepare_to_write()
+            return
+        with _as_engine_errors():
+            self._guest.use_a_copy()
+
+    def check_snapshot(self) -> None:
+        if self._guest and self._guest.was_overwritten():
+            raise WormeryError(
+                f"A job began to write to {self.name} while this command read it, "
+                "so anything printed may be wrong. Run the command again."
+            )
+
+    def turn_to_write(self) -> AbstractContextManager[None]:
+        """SQLite before 3.51.3 can lose pages if one connection commits just as another folds the
+        log into the file (https://sqlite.org/wal.html#walresetbug). A connection does that at the
+        end of a commit, when it has given up SQLite's write lock but still has this one, or as it
+        closes, if it is the only connection.
+        """
+        if self._guest:  # It writes only to its own copy.
+            return nullcontext()
+        busy = sqlite3.OperationalError("database is locked")
+        busy.sqlite_errorcode = sqlite3.SQLITE_BUSY
+        if_taken = OperationalError(None, None, busy)
+        return file_lock.hold(self._beside(".write.lock"), if_taken, WRITE_TIMEOUT)
 
     def begin_write(self, connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     def patience(self, error: BaseException) -> float:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_READONLY_RECOVERY:
+            return RECOVERY_PATIENCE
         return BUSY_PATIENCE if _code(error) == sqlite3.SQLITE_BUSY else 0
 
     def explain(self, error: BaseException) -> WormeryError:
@@ -120,6 +154,19 @@ class SQLite:
 
     def query(self, connection: Connection, sql: str) -> Rows:
         return read_only.sqlite_rows(connection.connection.driver_connection, sql)
+
+
+def _begin_to_read(connection: Connection) -> None:
+    connection.exec_driver_sql("BEGIN")
+    connection.exec_driver_sql("PRAGMA schema_version").close()  # Takes the snapshot.
+
+
+@contextmanager
+def _as_engine_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.Error as error:
+        raise OperationalError(None, None, error) from None
 
 
 def _code(error: BaseException) -> int:

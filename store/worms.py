@@ -1,6 +1,5 @@
 """Reading and saving worms."""
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,10 +8,15 @@ from typing import Any
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.orm import Session
 
+from wormery.search.errors import BadInput
+from wormery.search.worms import paths
 from wormery.search.worms.catalogue import Catalogue, Entry, Finding, StoredPath, prefixes
-from wormery.search.worms.notation import gardner
-from wormery.search.worms.proofs import verifier
+from wormery.search.worms.notation import GARDNER_CHOICES, gardner
+from wormery.search.worms.packing import Damaged
+from wormery.search.worms.proofs.certificates import Certificate, unpack_checked
+from wormery.search.worms.proofs.verifier import Rejected
 from wormery.search.worms.rules import Decision
+from wormery.store.base import wrong_type
 from wormery.store.worm_models import CertificateRow, DecisionRow, PathRow, WormRow
 
 SAME_IN_ENTRY_AND_ROW = (
@@ -22,32 +26,69 @@ SAME_IN_ENTRY_AND_ROW = (
 
 
 def read_worms(session: Session) -> list[Entry]:
-    """Every worm, in the order of its rule."""
+    """Every worm, in the order of its rule. Raises BadInput if one cannot be made sense of."""
+    entries = []
+    for rule, entry in read_unchecked_worms(session).items():
+        possible = all(made.situation in GARDNER_CHOICES for made in entry.decisions)
+        if entry.rule != rule or not possible:
+            raise DamagedWorm(rule, "its decisions are not those of a worm with that rule")
+        entries.append(entry)
+    return entries
+
+
+def read_unchecked_worms(session: Session) -> dict[str, Entry]:
+    """By the rule in each one's row."""
     decisions = defaultdict(list)
     for made in session.execute(select(DecisionRow.__table__).order_by(DecisionRow.number)):
+        for value in made.situation, made.turn:
+            if type(value) is not int:
+                raise wrong_type(value)
         decisions[made.rule].append(Decision(made.step, made.situation, made.turn))
-    rows = sorted(session.execute(select(WormRow.__table__)), key=lambda row: row.rule)
-    return [
-        Entry(tuple(decisions[row.rule]), **{c: getattr(row, c) for c in SAME_IN_ENTRY_AND_ROW})
+    rows = sorted(session.execute(select(WormRow.__table__)), key=lambda row: str(row.rule))
+    return {
+        str(row.rule): Entry(
+            tuple(decisions[row.rule]), **{c: getattr(row, c) for c in SAME_IN_ENTRY_AND_ROW}
+        )
         for row in rows
-    ]
+    }
 
 
-def read_path(session: Session, rule: str) -> StoredPath | None:
-    """`paths.unpack(path.packed, path.steps)` gives the headings."""
+def read_packed_path(session: Session, rule: str) -> StoredPath | None:
     row = session.execute(select(PathRow.__table__).where(PathRow.rule == rule)).first()
     return StoredPath(row.steps, row.whole, row.packed) if row else None
+
+
+def read_path(session: Session, rule: str) -> tuple[StoredPath, paths.Headings]:
+    """A stored worm's path, and its headings."""
+    path = read_packed_path(session, rule)
+    if path is None:
+        raise DamagedWorm(rule, "path: none is stored")
+    try:
+        return path, paths.unpack(path.packed, path.steps)
+    except Damaged as fault:
+        raise DamagedWorm(rule, f"path: {fault}") from None
 
 
 def read_packed_certificate(session: Session, rule: str) -> bytes | None:
     return session.scalar(select(CertificateRow.packed).where(CertificateRow.rule == rule))
 
 
-def read_certificate(session: Session, rule: str) -> dict[str, Any] | None:
+def read_certificate(session: Session, rule: str) -> Certificate | None:
+    """Only one that the verifier accepts is returned."""
     packed = read_packed_certificate(session, rule)
-    if packed is None:
-        return None
-    return verifier.parse(zlib.decompressobj().decompress(packed, verifier.MAX_BYTES + 1))
+    try:
+        return None if packed is None else unpack_checked(packed, rule)
+    except Rejected as fault:
+        raise DamagedWorm(rule, str(fault)) from None
+
+
+class DamagedWorm(BadInput):
+    def __init__(self, rule: str, cause: str) -> None:
+        self.rule, self.cause = rule, cause
+        super().__init__(
+            f"What is stored of worm {rule} is damaged ({cause}). "
+            "`wormery verify` lists every fault. Restore a backup, or search into a new database."
+        )
 
 
 def save_findings(session: Session, findings: Iterable[Finding]) -> None:
@@ -75,8 +116,10 @@ def save_findings(session: Session, findings: Iterable[Finding]) -> None:
             session.execute(insert(model.__table__), values)
 
 
-def note_failed_proofs(session: Session, rules: Iterable[str]) -> None:
-    session.execute(update(WormRow).where(WormRow.rule.in_(rules)).values(proof_tried=True))
+def save_notes(session: Session, entry: Entry) -> None:
+    """Record what was learnt of a stored worm that went no deeper."""
+    notes = {"proof_tried": entry.proof_tried, "reason": entry.reason}
+    session.execute(update(WormRow).filter_by(rule=entry.rule).values(notes))
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,6 @@ def released_exports():
     return {
         path.name.partition(".")[0]: gzip.decompress(path.read_bytes())
         .decode()
-        .replace("l_rule-,C2_2,", "l_rule-,C2_2,")
+        .replace("l_rule-,C2_2,", "l_rule-,C2_2_old,")
         for path in (RELEASED / "exports").iterdir()
     }

@@ -42,7 +42,7 @@ def test_every_column_is_documented():
     by_table = {section.split("\n")[0]: section for section in sections}
     modules = {run_models.__name__, worm_models.__name__}
     tables = [m.local_table for m in Base.registry.mappers if m.class_.__module__ in modules]
-    assert len(tables) == 7
+    assert len(tables) == 8
     for table in tables:
         assert all(f"`{column.name}`" in by_table[table.name] for column in table.columns), table
 

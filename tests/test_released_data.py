@@ -60,3 +60,21 @@ def test_a_family_goes_on_as_if_it_were_new(old, family):
 @pytest.mark.parametrize("kind", ["highway", "spiral", "scale"])
 def test_its_certificates_are_accepted(kind):
     assert "accepted" in call("verify", RELEASED / f"{kind}.json").stdout
+
+
+def test_old_c2_2_soups_stay_readable_and_apart_from_catagolues(old):
+    call("soups", "--root", "l_rule-", "--symmetry", "C2_2", "--count", 2, "--db", old)
+    call("soups", "--root", "l_rule-", "--symmetry", "c2_2_OLD", "--count", 6, "--db", old)
+    found = [(r["symmetry"], r["lifespan"]) for r in exported(old, "soups", "--root", "l_rule-")]
+    assert found[:3] == [("C2_2", "79"), ("C2_2", "77"), ("C2_2_old", "687")]
+    assert len(found) == 8
+
+    choice = "--seed", "l_rule-0", "--symmetry", "C2_2_old"
+    path = Path(call("export", "soups", *choice, "--rle", "rle", "--db", old).stdout.strip())
+    assert path.read_text().replace("_old", "") == (RELEASED / "l_rule-0.rle").read_text()
+    assert json.loads(call("life", *choice, "--json").stdout)["lifespan"] == 687
+
+
+def test_stored_roots_that_overlap_carry_on(old):
+    call("soups", "--root", "node11", "--count", 4, "--workers", 1, "--db", old)
+    assert len(exported(old, "soups", "--root", "node11")) == 4

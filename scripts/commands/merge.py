@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from wormery.scripts.options import db_option
 from wormery.store import runs
 from wormery.store.backend import JOBS
-from wormery.store.checkpoints import merge_checkpoints
+from wormery.store.checkpoints import take_stock
 from wormery.store.database import Database, open_database
 from wormery.store.soup_merging import merge_soups
 from wormery.store.worm_merging import merge_worms
@@ -41,5 +41,5 @@ def merge(target: Database, source: Database) -> tuple[int, int]:
         for job in JOBS:  # A running job would not notice the new results.
             locks.enter_context(target.lock(job))
         gains = target.write(fold_in)
-        merge_checkpoints(target, source)
+        take_stock(target, source)
     return gains

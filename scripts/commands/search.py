@@ -1,7 +1,9 @@
 import click
 
+from wormery.scripts.capped_worms import how_far
 from wormery.scripts.options import BatchOptions, batch_options, db_option
 from wormery.scripts.searching import Searched, run_search
+from wormery.scripts.selection import matching
 from wormery.scripts.worm_options import max_steps_option, memory_option
 
 
@@ -31,10 +33,10 @@ def command(
     """
     searched = run_search(db, cap, only, proofs, memory, options)
     if not options.quiet:
-        click.echo("\n".join(_summary(searched)))
+        click.echo("\n".join(_summary(searched, only)))
 
 
-def _summary(searched: Searched) -> list[str]:
+def _summary(searched: Searched, only: tuple[str, ...]) -> list[str]:
     summary, report, database_name = searched
     noun = "rule" if summary.rules == 1 else "rules"
     lines = [
@@ -43,6 +45,8 @@ def _summary(searched: Searched) -> list[str]:
     ]
     if longest := summary.longest:
         lines.append(f"The longest to die is {longest.rule}, after {longest.steps:,} steps.")
+    asked = {entry for text in only for entry in matching(summary.capped, text)}
+    lines += how_far(entry for entry in summary.capped if not only or entry in asked)
     if report.timed_out:
         lines.append("Stopped at the time limit. The same command carries on from here.")
     return [*lines, f"Took {report.seconds:.1f} s. The catalogue is in {database_name}."]

@@ -3,26 +3,21 @@ from collections.abc import Iterator
 import click
 from sqlalchemy.orm import Session
 
+from wormery.scripts.capped_worms import REASONS
 from wormery.scripts.options import db_option
 from wormery.scripts.output import table
-from wormery.scripts.selection import matching
+from wormery.scripts.selection import matching, note_unused_digits
 from wormery.scripts.worm_job import PROVE_AT
-from wormery.scripts.worm_options import note_leftovers, rule_argument
+from wormery.scripts.worm_options import rule_argument
 from wormery.search.errors import BadInput
 from wormery.search.worms import notation
-from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry
+from wormery.search.worms.catalogue import Entry
 from wormery.search.worms.grid import TAIL, free_turns
 from wormery.search.worms.proofs.words import describe
 from wormery.search.worms.rules import Rule, ran_out
 from wormery.store import worms
 from wormery.store.database import open_database
 from wormery.store.run_models import Run
-
-REASONS = {
-    MAX_STEPS: "it reached --max-steps",
-    MEMORY: "its trail filled --memory",
-    PAUSED: "the search stopped",
-}
 
 
 @click.command("show")
@@ -35,8 +30,7 @@ def command(text: str, db: str) -> None:
         entries = worms.read_worms(session)
         entry = _the_one(entries, rule, text, database.name)
         facts = [*_names(entry), *_figures(entry, entries), *_evidence(session, entry)]
-    if entry.fate == "died":
-        note_leftovers(rule, entry.rule, entry.steps or 0)
+    note_unused_digits(rule, entry)
     for label, value in facts:
         if value is not None:
             click.echo(f"{label:<12}{value:,}" if type(value) is int else f"{label:<12}{value}")
@@ -69,7 +63,10 @@ def _names(entry: Entry) -> Iterator[tuple[str, object]]:
 
 
 def _figures(entry: Entry, entries: list[Entry]) -> Iterator[tuple[str, object]]:
-    yield "fate", entry.fate + (f": {REASONS[entry.reason]}" if entry.reason else "")
+    yield (
+        "fate",
+        entry.fate + (f": {REASONS[entry.reason].cause}" if entry.reason in REASONS else ""),
+    )
     yield "steps", entry.steps
     yield "decisions", len(entry.decisions)
     yield "head", None if entry.steps is None else f"({entry.x}, {entry.y})"
@@ -84,8 +81,8 @@ def _figures(entry: Entry, entries: list[Entry]) -> Iterator[tuple[str, object]]
 def _evidence(session: Session, entry: Entry) -> Iterator[tuple[str, object]]:
     if certificate := worms.read_certificate(session, entry.rule):
         yield "proof", describe(certificate)
-    if path := worms.read_path(session, entry.rule):
-        yield "path", "stored whole" if path.whole else f"the first {path.steps:,} steps are stored"
+    path, _ = worms.read_path(session, entry.rule)
+    yield "path", "stored whole" if path.whole else f"the first {path.steps:,} steps are stored"
     if run := session.get(Run, entry.run_id):
         yield "run", f"{run.id}, {run.started_at:%Y-%m-%d %H:%M} UTC, wormery {run.version}"
 

@@ -5,10 +5,12 @@ from typing import Any
 
 import click
 
+from wormery.scripts.capped_worms import how_far
 from wormery.scripts.options import COUNT, db_option
 from wormery.scripts.output import table
+from wormery.search.worms.catalogue import Entry
 from wormery.store import runs, soups, worms
-from wormery.store.database import Database, open_database
+from wormery.store.database import open_database
 from wormery.store.run_models import Run, SkippedTask
 
 MAX_RUNS = 10**9
@@ -32,33 +34,33 @@ def command(limit: int, as_json: bool, db: str) -> None:
     A run is finished, running or interrupted. Times are UTC.
     """
     with open_database(db) as database:
-        status = read_status(database, min(limit, MAX_RUNS))
+        recent = runs.recent(database, min(limit, MAX_RUNS))
+        with database.read() as session:
+            catalogue, families = worms.summarise(session), soups.progress(session)
+    status: dict[str, Any] = {
+        "database": database.name,
+        "runs": [_run_fields(run, skipped) for run, skipped in recent],
+        "worms": _worm_fields(catalogue),
+        "soups": [{**asdict(found), "title": str(found.family)} for found in families],
+    }
     if as_json:
         click.echo(json.dumps(status, indent=2))
     else:
-        parts = [_runs_text(status["runs"]), _worms_text(status["worms"])]
+        parts = [_runs_text(status["runs"]), _worms_text(status["worms"], catalogue.capped)]
         click.echo("\n\n".join([*parts, _soups_text(status["soups"])]))
 
 
-def read_status(database: Database, limit: int) -> dict[str, Any]:
-    recent = runs.recent(database, limit)
-    with database.read() as session:
-        catalogue, families = worms.summarise(session), soups.progress(session)
+def _worm_fields(catalogue: worms.WormSummary) -> dict[str, Any]:
     return {
-        "database": database.name,
-        "runs": [_run_fields(run, skipped) for run, skipped in recent],
-        "worms": {
-            "rules": catalogue.rules,
-            "died": catalogue.died,
-            "infinite": catalogue.infinite,
-            "capped": len(catalogue.capped),
-            "branches_left": catalogue.gaps,
-            "undecided": [
-                {"rule": entry.rule, "steps": entry.steps, "reason": entry.reason}
-                for entry in catalogue.capped
-            ],
-        },
-        "soups": [{**asdict(found), "title": str(found.family)} for found in families],
+        "rules": catalogue.rules,
+        "died": catalogue.died,
+        "infinite": catalogue.infinite,
+        "capped": len(catalogue.capped),
+        "branches_left": catalogue.gaps,
+        "undecided": [
+            {"rule": entry.rule, "steps": entry.steps, "reason": entry.reason}
+            for entry in catalogue.capped
+        ],
     }
 
 
@@ -98,7 +100,7 @@ def _runs_text(recent: list[dict[str, Any]]) -> str:
     return "\n".join([table(header, rows), *skipped])
 
 
-def _worms_text(found: dict[str, Any]) -> str:
+def _worms_text(found: dict[str, Any], capped: list[Entry]) -> str:
     if not found["rules"]:
         return "Worms: none yet. Run `wormery search`."
     lines = [
@@ -106,13 +108,8 @@ def _worms_text(found: dict[str, Any]) -> str:
         f"{found['infinite']} infinite, {found['capped']} capped."
     ]
     if found["branches_left"]:
-        lines.append(f"  Branches not yet run: {found['branches_left']}.")
-    if depths := [entry["steps"] for entry in found["undecided"]]:
-        lines.append(
-            f"  The shallowest capped worm is at step {min(depths):,}. "
-            "A higher --max-steps takes it further."
-        )
-    return "\n".join(lines)
+        lines.append(f"Branches not yet run: {found['branches_left']}.")
+    return "\n  ".join([*lines, *how_far(capped)])
 
 
 def _soups_text(families: list[dict[str, Any]]) -> str:

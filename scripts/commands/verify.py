@@ -1,5 +1,6 @@
 """`wormery verify`: check certificate files, or the worms of a database."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
@@ -19,15 +20,19 @@ if TYPE_CHECKING:
 @click.argument(
     "files", metavar="[FILE]...", nargs=-1, type=click.Path(exists=True, dir_okay=False)
 )
+@click.option(
+    "--strict", is_flag=True, help="Fail unless every death and every proof was rechecked."
+)
 @db_option
 @max_steps_option
 @memory_option
-def command(files: tuple[str, ...], db: str, cap: int, memory: int | None) -> None:
+def command(files: tuple[str, ...], strict: bool, db: str, cap: int, memory: int | None) -> None:
     """Check certificate files, or with no FILE the worms of the database.
 
     In the database it checks every certificate and stored path, runs each worm again as far as
     --max-steps, and checks that the rules cover the decision tree with no gap or overlap.
-    The status is 1 if anything fails.
+    Of a row that lies deeper it checks only that it could be true. The status is 1 if anything
+    fails.
     """
     source = click.get_current_context().get_parameter_source("db")
     if files and source == ParameterSource.COMMANDLINE:
@@ -35,7 +40,7 @@ def command(files: tuple[str, ...], db: str, cap: int, memory: int | None) -> No
     if files:
         _verify_files(files)
     else:
-        _verify_database(db, cap, memory_for(1, memory))
+        _verify_database(db, cap, memory_for(1, memory), strict)
 
 
 def _verify_files(files: tuple[str, ...]) -> None:
@@ -55,36 +60,46 @@ def _verify_files(files: tuple[str, ...]) -> None:
         raise WormeryError(f"Certificates rejected: {rejected} of {len(files)}.")
 
 
-def _verify_database(location: str, cap: int, memory: int) -> None:
+def _verify_database(location: str, cap: int, memory: int, strict: bool) -> None:
     from tqdm import tqdm
 
     from wormery.scripts import checking
     from wormery.store.database import open_database
 
+    report = checking.Report()
     with open_database(location) as database, database.read() as session:
         stored = checking.read_stored_worms(session)
-    report = checking.Report()
+        report.faults += checking.orphan_faults(session)
     for worm in tqdm(stored, unit="worm", leave=False, disable=None):
         checking.check_worm(worm, cap, memory, report)
-    report.faults += checking.coverage_faults(stored)
-    _print_report(report)
-    if not report.faults:
-        click.echo(f"Coverage: the {len(stored)} rules cover the decision tree exactly once.")
-    for fault in report.faults:
-        click.echo(f"FAILED: {fault}")
+    report.faults += checking.coverage_faults(stored, report)
+    click.echo("\n".join(_lines(report)))
     if report.faults:
         raise WormeryError(f"Checks failed in {database.name}: {len(report.faults)}.")
+    if strict and (deaths := report.stored["died"] - report.confirmed["died"]):
+        raise WormeryError(f"Deaths not rechecked in {database.name}: {deaths}.")
 
 
-def _print_report(report: "Report") -> None:
-    click.echo(f"Certificates accepted: {report.certificates}")
-    click.echo(f"Paths that follow their rules: {report.paths}")
-    click.echo(f"Worms run again to their last step: {report.replays}")
+def _lines(report: "Report") -> Iterator[str]:
+    def share(fate: str) -> str:
+        return f"{report.confirmed[fate]} of {report.stored[fate]}"
+
+    rules = report.stored.total()
+    yield f"Certificates accepted: {share('infinite')}"
+    yield f"Deaths run again to the end: {share('died')}"
+    yield f"Capped worms run again as far as stored: {share('capped')}"
+    yield f"Paths that follow their rules: {report.paths} of {rules}"
     for entry, reached in report.unchecked:
-        later = sum(decision.step >= reached for decision in entry.decisions)
-        click.echo(
-            f"Not rechecked past step {reached:,}: worm {entry.rule}, {entry.fate} at step "
-            f"{entry.steps:,}" + (f"; decisions made since: {later}" if later else "")
+        yield (
+            f"Not rechecked past step {reached:,}: worm {entry.rule}, "
+            f"stored as {entry.fate} at step {entry.steps:,}"
         )
     if report.unchecked:
-        click.echo("A higher --max-steps or --memory rechecks more.")
+        yield "A higher --max-steps or --memory rechecks more."
+    yield from (f"FAILED: {fault}" for fault in report.faults)
+    if not report.faults:
+        assumed = ", ".join(each.entry.rule for each in report.unchecked if each.later_decisions)
+        proviso = f", if the decisions not rechecked in {assumed} are as stored" if assumed else ""
+        yield f"Coverage: the {rules} rules cover the decision tree exactly once{proviso}."
+        if capped := report.stored["capped"]:
+            yield f"The {capped} capped may yet die, or split into more rules."

@@ -1,7 +1,9 @@
 """`wormery export soups`, `census` and `lifespans`."""
 
 import hashlib
+import logging
 import re
+import shlex
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import astuple, fields, replace
 from itertools import islice
@@ -12,8 +14,8 @@ from typing import Any
 import click
 from sqlalchemy.orm import Session
 
-from wormery.scripts.family_options import family_options, matching
-from wormery.scripts.options import count_type, db_option
+from wormery.scripts.family_options import family_options, matching, options_for, replay_command
+from wormery.scripts.options import count_type, db_option, single_option
 from wormery.scripts.output import whole_file, write_csv
 from wormery.search.errors import BadInput
 from wormery.search.life.apgcodes import NAMES
@@ -22,6 +24,9 @@ from wormery.search.life.pattern_files import to_rle
 from wormery.search.life.results import FATES
 from wormery.store import soups
 from wormery.store.database import open_database
+from wormery.store.soup_completeness import coverage_of, is_complete
+
+log = logging.getLogger(__name__)
 
 MAX_RLE_FILES = 10_000
 FAMILY_COLUMNS = [column.name for column in fields(Family)]
@@ -43,8 +48,8 @@ output_option = click.option(
     help="Write an RLE file for each soup into this folder, instead of CSV.",
 )
 @click.option("--seed", "seeds", multiple=True, help="Only this soup. May be repeated.")
-@click.option("--fate", type=click.Choice(FATES, case_sensitive=False), help="Only this fate.")
-@click.option("--object", "wanted", metavar="APGCODE-or-NAME", help="Only soups that leave it.")
+@single_option("--fate", type=click.Choice(FATES, case_sensitive=False), help="Only this fate.")
+@single_option("--object", "wanted", metavar="APGCODE-or-NAME", help="Only soups that leave it.")
 @click.option(
     "--min-lifespan", type=count_type(0, MAX_SOUPS), metavar="N", help="Only lifespans from N up."
 )
@@ -64,7 +69,11 @@ def export_soups(
     db: str,
     **conditions: Any,
 ) -> None:
-    """The soups that have a row, of every family unless options choose some."""
+    """The soups that have a row, of every family unless options choose some.
+
+    If soups that the options would choose have no row, because of --keep notable, nothing is
+    written and the status is 2.
+    """
     selection = soups.Selection(apgcode=wanted and _apgcode(wanted), **conditions)
     if folder and output:
         raise BadInput("--rle writes a folder of patterns and -o writes CSV: give one of them.")
@@ -73,7 +82,7 @@ def export_soups(
         return
 
     def rows(session: Session, family: Family) -> Iterable[tuple]:
-        return map(attrgetter(*SOUP_COLUMNS), soups.read_soups(session, family, selection))
+        return map(attrgetter(*SOUP_COLUMNS), _selected(session, family, selection))
 
     _export(SOUP_COLUMNS, rows, output, traits, db)
 
@@ -113,11 +122,31 @@ def _export(
     traits: dict[str, Any],
     db: str,
 ) -> None:
-    with open_database(db) as database, database.read() as session:
-        labels = {family: astuple(family) for family in matching(soups.families(session), traits)}
-        rows = (row + label for family, label in labels.items() for row in read(session, family))
-        with whole_file(output, database=database) as stream:
-            write_csv([*columns, *FAMILY_COLUMNS], rows, stream)
+    with (
+        open_database(db) as database,
+        whole_file(output, database=database) as stream,
+        database.read() as session,
+    ):
+        families = matching(soups.families(session), traits)
+        # Any refusal comes now, before a row is written. The rows themselves are streamed.
+        parts = [(astuple(family), read(session, family)) for family in families]
+        rows = (row + label for label, part in parts for row in part)
+        write_csv([*columns, *FAMILY_COLUMNS], rows, stream)
+
+
+def _selected(session: Session, family: Family, selection: soups.Selection) -> Iterator[soups.Soup]:
+    if not is_complete(session, family, selection):
+        count = str(coverage_of(session, family).reach)
+        options = ["--root", family.root, *options_for(family), "--count", count, "--keep", "all"]
+        advice = f"This adds the rest, with the same --db: wormery soups {shlex.join(options)}"
+        if selection.seeds:
+            seed = next(seed for seed in selection.seeds if family.number_of(seed) is not None)
+            advice += f"\nOr run one soup: {replay_command(family, seed)}"
+        notice = f"Only the notable soups of {family} have a row"
+        if selection != soups.Selection():
+            raise BadInput(f"{notice}, so the answer could lack some. {advice}")
+        log.info("Note: %s. %s", notice, advice)
+    return soups.read_soups(session, family, selection)
 
 
 def _apgcode(wanted: str) -> str:
@@ -135,7 +164,7 @@ def _write_patterns(
         selected = (
             (family, soup)
             for family in matching(soups.families(session), traits)
-            for soup in soups.read_soups(session, family, selection)
+            for soup in _selected(session, family, selection)
         )
         chosen = list(islice(selected, MAX_RLE_FILES + 1))
     if not chosen:

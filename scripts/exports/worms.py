@@ -29,8 +29,8 @@ def export_worms(with_paths: bool, output: str | None, db: str) -> None:
     """The catalogue, a worm a row."""
     with (
         open_database(db) as database,
-        database.read() as session,
         whole_file(output, database=database) as stream,
+        database.read() as session,
     ):
         write_csv(HEADER + PATH_HEADER * with_paths, _rows(session, with_paths), stream)
 
@@ -40,9 +40,9 @@ def _rows(session: Session, with_paths: bool) -> Iterator[list[object]]:
         row: list[object] = [worm.rule, worm.fate, worm.steps, len(worm.decisions), worm.x, worm.y]
         row += [worm.shape, gardner(worm.decisions), worm.vertices, worm.radius]
         row.append(" ".join(str(decision.step) for decision in worm.decisions))
-        if with_paths and (path := read_path(session, worm.rule)):
-            digits = paths.as_digits(paths.unpack(path.packed, path.steps))
-            row += [str(path.whole).lower(), digits.translate(DIRECTION_LETTERS)]
+        if with_paths:
+            path, headings = read_path(session, worm.rule)
+            row += [str(path.whole).lower(), paths.as_digits(headings).translate(DIRECTION_LETTERS)]
         yield row
 
 

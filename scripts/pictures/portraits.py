@@ -6,7 +6,6 @@ from sqlalchemy.orm import Session
 
 from wormery.scripts.pictures.subjects import LONGEST_TRAIL, PathSubject, Subject, TreeSubject
 from wormery.search.worms.catalogue import Entry
-from wormery.search.worms.paths import PARTIAL_PATH, unpack
 from wormery.search.worms.rules import Rule
 from wormery.search.worms.trail import follow
 from wormery.store.checkpoints import read_checkpoint
@@ -15,14 +14,12 @@ from wormery.store.worms import read_certificate, read_path
 
 STEPS_OF_A_SPIRAL = 2500  # enough to show its shape, and few enough to show its weave
 LONG_OPENING = 10_000
-STEPS_OF_A_FRACTAL = 1_000_000
+STEPS_OF_A_SCALE_PROOF = 1_000_000
 
 
 def stored_path(session: Session, entry: Entry) -> PathSubject:
-    path = read_path(session, entry.rule)
-    if path is None:
-        return _followed(entry, min(entry.steps or PARTIAL_PATH, PARTIAL_PATH))
-    return PathSubject(unpack(path.packed, path.steps), entry.decisions)
+    _, headings = read_path(session, entry.rule)
+    return PathSubject(headings, entry.decisions)
 
 
 def portrait(database: Database, session: Session, entry: Entry) -> Subject:
@@ -44,7 +41,7 @@ def portrait(database: Database, session: Session, entry: Entry) -> Subject:
 def _telling_steps(certificate: dict[str, Any]) -> int:
     """Enough to show what became of a proved worm. Some spirals begin with long disorder."""
     if certificate.get("kind") != "fan":
-        return STEPS_OF_A_FRACTAL
+        return STEPS_OF_A_SCALE_PROOF
     opening = certificate["opening"]
     return 3 * opening if opening > LONG_OPENING else STEPS_OF_A_SPIRAL
 

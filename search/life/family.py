@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,12 @@ SYMMETRIES: dict[str, tuple[str, ...]] = {
 }
 DIAGONAL = "y,x"  # before this image is added, only the cells with x >= y are kept
 
+# Catagolue joins the halves of a C2_2 soup the other way if its seed starts with l_.
+TURNED_ROOT, TURNED_IMAGES = "l_", ("-x-1,-y",)
+UNTURNED = "C2_2_old"  # What schema 0003 stored as C2_2 under such a root.
+
+Images = tuple[str, ...]
+
 
 @dataclass(frozen=True, order=True)
 class Family:
@@ -53,13 +60,14 @@ class Family:
     def __post_init__(self) -> None:
         if len(self.root) > MAX_ROOT_LENGTH or not self.root.isprintable():
             raise BadInput(f"a root is at most {MAX_ROOT_LENGTH} printable characters")
-        if self.symmetry not in SYMMETRIES:
+        check_symmetry(self.symmetry)
+        if self.symmetry == UNTURNED and not self.root.startswith(TURNED_ROOT):
             raise BadInput(
-                f"unknown symmetry {self.symmetry!r}: choose from {', '.join(SYMMETRIES)}"
+                f"{UNTURNED} is C2_2 unless the seed starts with {TURNED_ROOT}: use C2_2"
             )
         if not 0 <= self.density <= 1:
             raise BadInput(f"the density must be from 0 to 1, not {self.density}")
-        images = SYMMETRIES[self.symmetry]
+        images = self._images
         longest = MAX_BOARD_SIDE // 2 if images else MAX_BOARD_SIDE
         if not (1 <= self.rows <= longest and 1 <= self.cols <= longest):
             raise BadInput(
@@ -80,9 +88,30 @@ class Family:
         )
 
     @property
+    def _images(self) -> Images:
+        if self.symmetry == "C2_2" and self.root.startswith(TURNED_ROOT):
+            return TURNED_IMAGES
+        return SYMMETRIES["C2_2" if self.symmetry == UNTURNED else self.symmetry]
+
+    @classmethod
+    def of_seed(cls, seed: str, **traits: Any) -> "Family":
+        """A family whose soups are made as this seed's is."""
+        return cls(seed.rstrip("0123456789")[:MAX_ROOT_LENGTH], **traits)
+
+    def traits(self) -> dict[str, Any]:
+        """All that it has besides its root."""
+        return {name: value for name, value in vars(self).items() if name != "root"}
+
+    def overlaps(self, other: "Family") -> bool:
+        """Whether the two share soups, as roots `node1` and `node11` do from `node110` on."""
+        shorter, longer = sorted([self, other], key=lambda family: len(family.root))
+        first = shorter.number_of(longer.seed(0))
+        return self.traits() == other.traits() and first is not None and first < MAX_SOUPS
+
+    @property
     def shape(self) -> tuple[int, int]:
         """The rows and columns of a soup with its images."""
-        top, left = _corner(self.symmetry, self.rows, self.cols)
+        top, left = _corner(self._images, self.rows, self.cols)
         return 2 * self.rows - top, 2 * self.cols - left
 
     @property
@@ -103,15 +132,16 @@ class Family:
 
     def cells(self, seed: str) -> Cells:
         """The live cells of the soup with this seed."""
-        return np.ascontiguousarray(np.argwhere(self.grids([seed])[0])[:, ::-1])
+        grid = self.of_seed(seed, **self.traits()).grids([seed])[0]
+        return np.ascontiguousarray(np.argwhere(grid)[:, ::-1])
 
     def grids(self, seeds: Sequence[str]) -> Grids:
-        """The soups with these seeds, each of `shape`."""
+        """The soups with these seeds of the family, each of `shape`."""
         grids = self._random_cells(seeds).reshape(len(seeds), self.rows, self.cols)
         if self.symmetry == "C1":
             return grids
-        top, left = _corner(self.symmetry, self.rows, self.cols)
-        return np.ascontiguousarray(_with_images(grids, self.symmetry)[:, top:, left:])
+        top, left = _corner(self._images, self.rows, self.cols)
+        return np.ascontiguousarray(_with_images(grids, self._images)[:, top:, left:])
 
     def _random_cells(self, seeds: Sequence[str]) -> NDArray[np.uint8]:
         if (self.rows, self.cols, self.density) == (16, 16, 0.5):
@@ -122,10 +152,15 @@ class Family:
         return (np.frombuffer(draws, ">u2") < round(self.density * DENSITY_LEVELS)).view(np.uint8)
 
 
-def _with_images(grids: Grids, symmetry: str) -> Grids:
+def check_symmetry(name: str) -> str:
+    if name not in (*SYMMETRIES, UNTURNED):
+        raise BadInput(f"unknown symmetry {name!r}: choose from {', '.join(SYMMETRIES)}")
+    return name
+
+
+def _with_images(grids: Grids, images: Images) -> Grids:
     """Grids twice as high and wide, with the cell (0, 0) just below and right of the centre."""
     count, rows, cols = grids.shape
-    images = SYMMETRIES[symmetry]
     canvas = np.zeros((count, 2 * rows, 2 * cols), np.uint8)
     canvas[:, rows:, cols:] = np.triu(grids) if DIAGONAL in images else grids
     for image in images:
@@ -143,7 +178,7 @@ def _reflected(canvas: Grids, coordinate: str, axis: int) -> Grids:
 
 
 @cache
-def _corner(symmetry: str, rows: int, cols: int) -> tuple[int, int]:
+def _corner(images: Images, rows: int, cols: int) -> tuple[int, int]:
     """The first row and column of the canvas that a soup's images can reach."""
-    full = _with_images(np.ones((1, rows, cols), np.uint8), symmetry)[0]
+    full = _with_images(np.ones((1, rows, cols), np.uint8), images)[0]
     return int(full.any(axis=1).argmax()), int(full.any(axis=0).argmax())

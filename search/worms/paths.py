@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wormery.search.worms.grid import MOVES
+from wormery.search.worms.packing import Damaged, inflate
 
 LONGEST_WHOLE_PATH = 10_000_000
 PARTIAL_PATH = 100_000
@@ -30,8 +31,14 @@ def pack(headings: Headings) -> bytes:
 
 
 def unpack(packed: bytes, steps: int) -> Headings:
-    pairs = np.frombuffer(zlib.decompress(packed), np.uint8)
-    return np.column_stack([pairs >> 4, pairs & 15]).ravel()[:steps]
+    """Raises Damaged unless the bytes hold that many steps."""
+    if type(steps) is not int or not 0 <= steps <= LONGEST_WHOLE_PATH:
+        raise Damaged(f"no stored path has {steps!r} steps")
+    pairs = np.frombuffer(inflate(packed, steps), np.uint8)
+    headings = np.column_stack([pairs >> 4, pairs & 15]).ravel()
+    if len(pairs) != (steps + 1) // 2 or headings.max(initial=0) >= len(MOVES):
+        raise Damaged(f"it is not {steps:,} directions")
+    return headings[:steps]
 
 
 def as_digits(headings: Headings) -> str:

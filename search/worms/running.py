@@ -1,15 +1,14 @@
 """What a worker does with a worm's task."""
 
-import json
 import logging
 import time
-import zlib
 
 from wormery.search.task import Context
 from wormery.search.worms import paths
 from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Finding, StoredPath
 from wormery.search.worms.checkpoint import Checkpoint, decode
 from wormery.search.worms.engine import OutOfMemory
+from wormery.search.worms.proofs import certificates
 from wormery.search.worms.proofs.prover import find_certificate
 from wormery.search.worms.rules import Rule
 from wormery.search.worms.tasks import (
@@ -98,6 +97,5 @@ def prove_worm(task: ProofTask, context: Context) -> ProofResult:
         return ProofResult(None, finished=not context.stopping())
     trail = follow(Rule(task.digits), paths.PARTIAL_PATH)
     path = StoredPath(paths.PARTIAL_PATH, False, paths.pack(trail.headings))
-    packed = zlib.compress(json.dumps(certificate, separators=(",", ":")).encode())
     entry = Entry(trail.decisions, "infinite", proof_tried=True)
-    return ProofResult(Finding(entry, path, packed), finished=True)
+    return ProofResult(Finding(entry, path, certificates.pack(certificate)), finished=True)

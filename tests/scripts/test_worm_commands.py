@@ -1,7 +1,11 @@
 import csv
 import io
 import json
+import shutil
+import sqlite3
 import subprocess
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -112,6 +116,52 @@ def test_show_finds_a_worm_in_any_notation(text):
 def test_show_finds_a_capped_prefix_and_a_proof():
     assert "104202\n" in ask("show", "1042022")
     assert "highway" in ask("show", "2015")
+
+
+@pytest.mark.parametrize("command", [["show"], ["list", "--only"]])
+@pytest.mark.parametrize(
+    ("rule", "note"),
+    [
+        (
+            "1042022",
+            "stored as 104202, which has not needed the rest of that rule by step 10,000,000",
+        ),
+        ("20150", "worm 2015 never needs the end of rule 20150: 0."),
+        ("2001", "Left over: 1."),
+    ],
+)
+def test_a_shorter_rule_is_shown_with_a_note(command, rule, note):
+    assert note in call(*command, rule, "--db", default_catalogue()).stderr
+    assert call(*command, rule[:-1], "--db", default_catalogue()).stderr == ""
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE paths SET packed = x'00ff'",
+        "UPDATE paths SET packed = 'text'",
+        "UPDATE paths SET packed = substr(packed, 1, length(packed) - 2)",
+        f"UPDATE paths SET packed = x'{zlib.compress(bytes([255] * 50_000)).hex()}'",
+        "UPDATE paths SET steps = steps + 2",
+        "DELETE FROM paths",
+        "UPDATE decisions SET situation = 1",
+        "DELETE FROM decisions",
+        "UPDATE certificates SET packed = x'00ff'",
+        f"UPDATE certificates SET packed = x'{zlib.compress(b'{}').hex()}'",
+        "UPDATE certificates SET packed = (SELECT packed FROM certificates WHERE rule = '215')",
+    ],
+    ids=lambda damage: damage[:40],
+)
+def test_damaged_evidence_is_named(damage):
+    shutil.copy(default_catalogue(), "wormery.db")
+    with closing(sqlite3.connect("wormery.db")) as connection, connection:
+        connection.execute(f"{damage} WHERE rule = '1202'")
+    commands = [("show", "1202"), ("sheet", "--only", "1202", "-o", "out.png")]
+    if "certificates" not in damage:
+        commands.append(("export", "worms", "--paths", "-o", "out.csv"))
+    for command in commands:
+        assert "worm 1202 is damaged" in refused(*command)
+    assert not list(Path().glob("out.*"))
 
 
 def test_export_has_the_stored_figures_and_paths():

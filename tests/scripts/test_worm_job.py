@@ -4,13 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from wormery.scripts.worm_job import WormJob
-from wormery.search.task import Context
+from tests.command_line import call
+from tests.worm_jobs import stored, work
 from wormery.search.worms import running, worm
 from wormery.search.worms.catalogue import Catalogue
-from wormery.search.worms.rules import Rule
 from wormery.search.worms.tasks import Split
-from wormery.store import runs, worms
 from wormery.store.database import open_database
 
 
@@ -21,22 +19,6 @@ def database(monkeypatch):
         yield opened
 
 
-def work(database, cap, only, most_tasks=10**6, memory=1 << 28, adjust=lambda task: task):
-    job = WormJob(database, cap, memory, [Rule(only)], proofs=False)
-    job.start()
-    run_id, results = runs.begin(database, "worms", {}), []
-    while len(results) < most_tasks and (task := job.next_task()):
-        results.append(adjust(task).run(Context()))
-        job.accept(task, results[-1])
-        job.flush(run_id)
-    return results
-
-
-def stored(database):
-    with database.read() as session:
-        return worms.read_worms(session)
-
-
 def test_branches_share_the_run_before_their_split_even_across_a_stop(database):
     first = work(database, 10**6, "104051", most_tasks=8)
     split = first[-2].outcome
@@ -45,7 +27,7 @@ def test_branches_share_the_run_before_their_split_even_across_a_stop(database):
     for result in (first[-1], second):
         assert result.steps_run == result.outcome.entry.steps - split.step
     assert [(e.rule, e.steps) for e in stored(database)] == [("1040510", 1545), ("1040512", 569804)]
-    assert not list(database.checkpoint_folder.glob("104051-*"))
+    assert not list(database.checkpoint_folders()[0].glob("104051-*"))
 
 
 def test_worms_take_turns_and_end_as_if_undisturbed(database):
@@ -63,6 +45,31 @@ def test_a_worm_that_fills_memory_is_stored_with_that_reason(database, monkeypat
     (entry,) = stored(database)
     assert (entry.fate, entry.reason) == ("capped", "memory")
     assert 10**4 < entry.steps < 10**9
+
+
+@pytest.mark.parametrize("memory", [1 << 20, 1 << 12], ids=["in the run", "on loading"])
+def test_a_lack_of_memory_is_an_error_and_status_advises_more(
+    database, monkeypatch, caplog, memory
+):
+    monkeypatch.setattr(worm, "LEAST_BYTES", 1 << 20)
+    work(database, 10**5, "1042015")
+    work(database, 10**9, "1042015", memory=memory)
+    (entry,) = stored(database)
+    assert [(r.levelname, r.message) for r in caplog.records if "--memory" in r.message] == [
+        ("ERROR", f"Worm 1042015 needs a larger --memory to go on from step {entry.steps:,}.")
+    ]
+    said = call("status", "--db", "test.db").stdout
+    assert f"Worm 1042015 is alive at step {entry.steps:,}; a larger --memory" in said
+    assert "--max-steps" not in said
+
+
+def test_a_search_says_how_far_a_stopped_worm_got(database):
+    work(database, 10**9, "1042015", most_tasks=20, adjust=lambda task: replace(task, seconds=0))
+    (entry,) = stored(database)
+    work(database, 500, "0")
+    said = call("search", "--only", "1042015", "--max-steps", 5, "--db", "test.db").stdout
+    assert f"Worm 1042015 is alive at step {entry.steps:,}; another search goes further." in said
+    assert "Worm 0 " not in said
 
 
 def test_gaps_are_the_branches_not_yet_run(database):

@@ -35,11 +35,12 @@ def test_the_deeper_result_wins(shallow, order):
         ("UPDATE worms SET fate = 'infinite', steps = NULL WHERE rule = '200'", "contradict"),
         ("UPDATE worms SET fate = 'died', steps = 15 WHERE rule = '0'", "contradict"),
         ("UPDATE decisions SET step = 4 WHERE rule = '200' AND number = 2", "contradict"),
-        ("DELETE FROM certificates WHERE rule = '0'", "proof of worm 0"),
+        ("DELETE FROM certificates WHERE rule = '0'", "worm 0 fails"),
         (
             "UPDATE certificates SET packed = (SELECT packed FROM certificates WHERE rule = '0')",
-            "another rule's",
+            "another rule",
         ),
+        ("UPDATE paths SET packed = x'00'", "path: its bytes"),
     ],
 )
 def test_a_contradiction_or_a_false_proof_changes_nothing(shallow, change, cause):

@@ -1,8 +1,8 @@
 """Find a certificate that a worm never dies, from its rule alone."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
+from wormery.search.worms.proofs.certificates import Certificate
 from wormery.search.worms.proofs.fans import fit_fan
 from wormery.search.worms.proofs.rhythm import complete, guess_rays
 from wormery.search.worms.proofs.scales import fit_scale
@@ -10,8 +10,6 @@ from wormery.search.worms.proofs.verifier import VERSION, Rejected, verify
 from wormery.search.worms.proofs.visits import Visits
 from wormery.search.worms.rules import Rule
 from wormery.search.worms.trail import follow
-
-Certificate = dict[str, Any]
 
 TRAIL_LENGTHS = tuple(4**power for power in range(6, 11))
 

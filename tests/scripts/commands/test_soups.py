@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shlex
 import subprocess
 import sys
 
@@ -10,6 +11,7 @@ from tests.command_line import call, refused, start, wait_until, wormery
 from tests.soups import contents, reference, result, save
 from wormery.search.life import engine
 from wormery.search.life.board import Board
+from wormery.search.life.family import Family
 
 
 def exported(*arguments):
@@ -82,12 +84,44 @@ def test_a_density_however_written_names_one_family():
         (["--rows", "1e12"], "at most 2,048"),
         (["--count", "1e30"], "at most"),
         (["--summary", "--count", "5"], "runs no soups"),
+        (["--density", "0.3", "--ratio", "40%"], "--density takes one value, not 0.3 and 0.4"),
+        (["--root", "a-", "--root", "b-"], "--root takes one value"),
         (["--summary"], "no database"),
     ],
 )
 def test_bad_input_is_refused_before_anything_is_written(arguments, cause, tmp_path):
     assert cause in refused("soups", *arguments)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("stored", "new"), [("node1", "node11"), ("node11", "node1")])
+def test_a_root_that_shares_seeds_with_a_stored_one_is_refused(stored, new):
+    for family in Family(stored), Family(f"{new}-1"):
+        save("wormery.db", family=family)
+    before = contents("wormery.db")
+    message = refused("soups", "--root", new, "--count", 1)
+    assert "such as node110" in message
+    assert contents("wormery.db") == before
+    call("soups", *message.split()[-2:], "--count", 1)
+    call("soups", "--root", new, "--symmetry", "C2_1", "--count", 1)
+
+
+def test_a_merge_tells_of_roots_that_share_seeds():
+    save("wormery.db", family=Family("node1"))
+    save("other.db", family=Family("node11"))
+    assert "'node11' and 'node1' share seeds" in call("merge", "other.db").stderr
+
+
+@pytest.mark.parametrize(
+    "family", [Family("sym-", "D8_1"), Family("l_it's ", "C2_2", 7, 9, 1 / 3, "torus")]
+)
+def test_the_summary_says_how_to_replay_a_seed(family):
+    save("wormery.db", result(0, 20, "all", family), family=family)
+    longest = json.loads(call("soups", "--summary", "--json").stdout)["longest"]
+    assert f"To replay a seed: {longest[0]['replay']}" in call("soups", "--summary").stdout
+    for soup in longest:
+        replayed = json.loads(call(*shlex.split(soup["replay"])[1:], "--json").stdout)
+        assert (replayed["seed"], replayed["lifespan"]) == (soup["seed"], soup["lifespan"])
 
 
 def test_the_parent_does_without_numba():

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -84,3 +85,46 @@ def test_too_many_or_no_patterns_are_refused(monkeypatch):
     assert "more than 49 files" in refused("export", "soups", "--rle", "best")
     assert "No stored soup" in refused("export", "soups", "--rle", "best", "--seed", "ref-50")
     assert not Path("best").exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "answered"),
+    [
+        ("--longest 100", True),
+        ("--longest 150", False),
+        ("--longest 5 --object glider", True),
+        ("--longest 5 --fate died", False),
+        ("--min-lifespan 3000", True),
+        ("--min-lifespan 300", False),
+        ("--min-lifespan 3000 --object block", True),
+        ("--fate capped", True),
+        ("--fate died", False),
+        ("--object RAREST", True),
+        ("--object block", False),
+        ("--seed ref-0 --seed ref-1999 --seed ref-5000", False),
+        ("--seed ref-0 --seed ref-5000", True),
+    ],
+)
+def test_notable_soups_give_the_whole_answer_or_none(options, answered):
+    save("all.db", result(0, 2000))
+    save("wormery.db", result(0, 2000, "notable"))
+    options = options.replace("RAREST", rows_of("census")[-1]["apgcode"])
+    whole = call("export", "soups", *options.split(), "--db", "all.db").stdout
+    found = call("export", "soups", *options.split(), status=0 if answered else 2)
+    assert found.stdout == (whole if answered else "")
+    if not answered:
+        assert "--keep all" in refused("export", "soups", *options.split(), "--rle", "best")
+
+
+def test_the_advice_for_notable_soups_fills_in_the_rest():
+    family = Family("a b", "C2_1", 8, 8, 0.4, "torus")
+    save("wormery.db", result(0, 300, "notable", family), family=family)
+    assert "Only the notable soups" in call("export", "soups").stderr
+    advice = refused("export", "soups", "--longest", 150).partition(": wormery ")[2]
+    call(*shlex.split(advice), "--workers", 1)
+    assert len(rows_of("soups", "--longest", 150)) == 150
+    assert call("export", "soups").stderr == ""
+
+
+def test_a_filter_given_twice_is_refused():
+    assert "one value" in refused("export", "soups", "--fate", "died", "--fate", "grows")

@@ -1,4 +1,5 @@
 import hashlib
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -50,6 +51,25 @@ def test_images_match_adding_them_cell_by_cell(symmetry, side):
     assert family.grids(["s1"]).shape == (1, *family.shape)
 
 
+def test_c2_2_is_joined_the_other_way_for_a_seed_that_starts_with_l_():
+    half = live(Family().cells("l_rule-0"))
+    for family in Family(symmetry="C2_2"), Family("l_rule-", "C2_2"):
+        assert at_origin(live(family.cells("l_rule-0"))) == at_origin(
+            half | {(-x - 1, -y) for x, y in half}
+        )
+    assert Family("l_", "C2_2", board="torus").world == Board("torus", 31, 32)
+    assert Family("l_", "C2_2_old", board="torus").world == Board("torus", 32, 31)
+
+
+def test_families_overlap_exactly_when_they_share_seeds():
+    families = [Family(root) for root in ["", "1", "a", "a0", "a01", "a1", "a10", "a1-", "a1-2"]]
+    for one, other in combinations(families, 2):
+        shared = bool(set(one.seeds(range(200))) & set(other.seeds(range(200))))
+        assert one.overlaps(other) == other.overlaps(one) == shared
+    assert not Family("a").overlaps(Family("a1", "C2_1"))
+    assert not Family("a").overlaps(Family("a" + "1" * 15))
+
+
 def test_other_sizes_follow_the_documented_derivation():
     draws = hashlib.shake_128(b"ref-7").digest(2 * 3 * 20)
     numbers = [int.from_bytes(draws[i : i + 2], "big") for i in range(0, len(draws), 2)]
@@ -87,6 +107,7 @@ def test_a_seed_gives_back_its_number():
         ({"cols": 0}, "1 to 2048"),
         ({"density": 1.5}, "from 0 to 1"),
         ({"density": float("nan")}, "from 0 to 1"),
+        ({"symmetry": "C2_2_old"}, "use C2_2"),
         ({"board": "sphere"}, "unknown board"),
         ({"root": "a\nb"}, "printable"),
         ({"root": "a\udcff"}, "printable"),
