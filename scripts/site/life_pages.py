@@ -1,6 +1,7 @@
 """The report's pages about Life soups."""
 
 import hashlib
+import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -38,6 +39,7 @@ class Overview(NamedTuple):
 
 class SoupCard(NamedTuple):
     seed: str
+    replay: str
     note: str
     picture: str | None
     rle: str | None
@@ -78,12 +80,22 @@ def _rarest(site: Site, session: Session, summary: soups.Summary) -> Iterator[So
 
 def _card(site: Site, family: Family, seed: str, note: str, picture: str | None = None) -> SoupCard:
     """Without a picture of something else, it shows the soup."""
+    replay = _replay_command(family, seed)
     if family.rows * family.cols > MOST_LISTED_CELLS:
-        return SoupCard(seed, note, picture, None)
+        return SoupCard(seed, replay, note, picture, None)
     cells = family.cells(seed)
     name = f"life/{_file_name((family, seed))}.png"
     picture = picture or site.picture(name, pattern_image(cells, SOUP_SIZE))
-    return SoupCard(seed, note, picture, to_rle(cells, family.world, seed))
+    return SoupCard(seed, replay, note, picture, to_rle(cells, family.world, seed, [replay]))
+
+
+def _replay_command(family: Family, seed: str) -> str:
+    """A seed alone does not say which soup it is."""
+    words = ["wormery", "life", "--seed", seed]
+    for trait in "symmetry", "rows", "cols", "density", "board":
+        if getattr(family, trait) != getattr(Family, trait):
+            words += [f"--{trait}", str(getattr(family, trait))]
+    return shlex.join(words)
 
 
 def _name(entry: soups.CensusEntry) -> str:
