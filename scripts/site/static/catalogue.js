@@ -55,8 +55,10 @@ function restore() {
   const choices = new URLSearchParams(location.hash.slice(1));
   const { search, fate, order, grouped } = form.elements;
   search.value = choices.get("search") ?? "";
-  fate.value = choices.get("fate") ?? "";
-  order.value = Object.hasOwn(ORDERS, choices.get("order")) ? choices.get("order") : order.options[0].value;
+  for (const menu of [fate, order]) {
+    menu.value = choices.get(menu.name);
+    if (menu.selectedIndex < 0) menu.selectedIndex = 0;
+  }
   grouped.checked = choices.has("grouped");
   update();
 }
