@@ -97,5 +97,5 @@ def _proof(site: Site, session: Session, worm: Entry) -> Proof | None:
     if certificate is None:
         return None
     text = json.dumps(certificate, separators=(",", ":")) + "\n"
-    file = site.text(f"certificates/{worm.rule}.json", text)
+    file = site.download(f"certificates/{worm.rule}.json", text)
     return Proof(file, certificate["kind"], describe(certificate))

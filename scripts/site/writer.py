@@ -1,5 +1,6 @@
 """Writing a site's pages, pictures and data into a draft folder."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,11 @@ class Site:
     def text(self, name: str, text: str) -> str:
         self.path(name).write_text(text, "utf-8")
         return name
+
+    def download(self, name: str, text: str) -> str:
+        """A file for a `download` link, with the script that `downloads.js` needs beside it."""
+        self.text(f"{name}.js", f"saveText({json.dumps(Path(name).name)}, {json.dumps(text)});\n")
+        return self.text(name, text)
 
     def picture(self, name: str, image: Image.Image, **options: Any) -> str:
         image.save(self.path(name), **options)
