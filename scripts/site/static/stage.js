@@ -1,4 +1,4 @@
-// Draws a worm on a canvas, and lets the pointer and the keyboard pan and zoom.
+// Draws a worm on a canvas, and lets the pointer pan and zoom.
 "use strict";
 
 const MAX_SCALE = 160;
@@ -7,8 +7,8 @@ const MIN_SCALE = 1e-5;
 const MIN_STROKED_SCALE = 6;
 const MIN_GRID_SCALE = 9;
 const FIT_MARGIN = 72;
-const PAN_KEYS = { ArrowLeft: [40, 0], ArrowRight: [-40, 0], ArrowUp: [0, 40], ArrowDown: [0, -40] };
-const ZOOM_KEYS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 };
+
+const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 class Stage {
   // The point at the middle of the canvas in edge lengths, and CSS pixels to an edge.
@@ -34,13 +34,6 @@ class Stage {
       this.zoom(Math.exp(-event.deltaY / 400),
         event.offsetX - this.width / 2, event.offsetY - this.height / 2);
     }, { passive: false });
-    canvas.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key in PAN_KEYS) this.pan(...PAN_KEYS[event.key]);
-      else if (event.key in ZOOM_KEYS) this.zoom(ZOOM_KEYS[event.key]);
-      else return;
-      event.preventDefault();
-    });
   }
 
   drag(event) {
@@ -55,22 +48,26 @@ class Stage {
     this.zoom(gap(event) / gap(before));
   }
 
-  pan(right, downwards) {
+  shift(right, downwards) {
     this.x -= right / this.scale;
     this.y -= downwards / this.scale;
+  }
+
+  pan(right, downwards) {
+    this.shift(right, downwards);
     this.onMove();
   }
 
   // Keeps still the point that is `right` and `downwards` pixels from the middle.
   zoom(factor, right = 0, downwards = 0) {
     this.pan(-right, -downwards);
-    this.scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, this.scale * factor));
+    this.scale = clamp(this.scale * factor, MIN_SCALE, MAX_SCALE);
     this.pan(right, downwards);
   }
 
   // Moves a share of the way to the view that holds the whole trail. True once it is there.
   fit({ left, right, top, bottom }, share) {
-    const margin = Math.min(FIT_MARGIN, this.width / 7);
+    const margin = Math.min(FIT_MARGIN, this.width / 7, this.height / 7);
     const scale = Math.min(MAX_FITTED_SCALE,
       (this.width - 2 * margin) / (right - left), (this.height - 2 * margin) / (bottom - top));
     const offX = (left + right) / 2 - this.x;
@@ -105,7 +102,7 @@ class Stage {
     if (this.scale >= MIN_GRID_SCALE) this.drawGrid();
     if (this.scale >= MIN_STROKED_SCALE) this.strokeTrail(worm);
     else this.plotTrail(worm);
-    const radius = Math.max(4, Math.min(9, this.scale / 6));
+    const radius = clamp(this.scale / 6, 4, 9);
     this.drawDisc(0, 0, radius + 2, palette.ink);
     this.drawDisc(0, 0, radius, palette.ground);
     this.drawDisc(worm.xs[worm.steps], worm.ys[worm.steps], radius - 1.5, palette.ink);

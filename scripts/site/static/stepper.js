@@ -48,6 +48,10 @@ class Worm {
     return FREE_TURNS[this.situation];
   }
 
+  get isStuck() {
+    return this.state === "undecided" || this.state === "illegal";
+  }
+
   advance(cap) {
     while (this.steps < cap && this.state === "alive") {
       if (this.turns[this.situation] < 0) this.meetSituation();

@@ -3,8 +3,11 @@
 
 const MAX_STEPS = 5_000_000;
 const MAX_LISTED = 2000;
-const CHOICE_DISTANCE = 46;
+const PAN_PIXELS = 40;
+const ZOOM_FACTOR = 1.4;
 const SPEEDS = [1, 2, 5, 10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5];
+const FIRST_SPEED = 10;
+const SECONDS_TO_DOUBLE = 3; // the trail's length, at most, while the worm speeds up
 const CALM = matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 const ui = Object.fromEntries([...document.querySelectorAll("[id]")].map((node) => [node.id, node]));
@@ -22,7 +25,6 @@ let lastTick = 0;
 let frameRequested = false;
 
 const speed = () => SPEEDS[ui.speed.value];
-const isStuck = () => worm.state === "undecided" || worm.state === "illegal";
 const isOver = () => worm.state === "died" || worm.steps >= MAX_STEPS;
 
 function load() {
@@ -35,6 +37,7 @@ function load() {
     complaint = error.message;
   }
   ui.fit.checked = true;
+  keepPace();
   setPlaying(false);
 }
 
@@ -53,7 +56,15 @@ function togglePlaying() {
 function advance(steps) {
   worm.advance(Math.min(MAX_STEPS, worm.steps + steps));
   resumeAfterChoice = playing;
-  if (isStuck() || isOver()) playing = false;
+  if (worm.isStuck || isOver()) playing = false;
+  keepPace();
+}
+
+// No one speed suits both a worm of nine steps and one of a million.
+function keepPace() {
+  if (!ui.hasten.checked) return;
+  const wanted = clamp(worm.steps / SECONDS_TO_DOUBLE, FIRST_SPEED, SPEEDS.at(-1));
+  ui.speed.value = SPEEDS.findIndex((each) => each >= wanted);
 }
 
 function stepOnce() {
@@ -63,6 +74,7 @@ function stepOnce() {
 }
 
 function choose(turn) {
+  if (!(worm.isStuck && worm.freeTurns.includes(turn))) return;
   const resume = resumeAfterChoice;
   worm.choose(turn);
   ui.rule.value = worm.digits;
@@ -73,7 +85,8 @@ function choose(turn) {
 }
 
 function shareRule() {
-  if (!complaint) history.replaceState(null, "", `#${worm.digits}`);
+  const rule = complaint ? encodeURIComponent(ui.rule.value) : worm.digits;
+  history.replaceState(null, "", `#${rule}`);
 }
 
 function refresh() {
@@ -93,10 +106,17 @@ function tick() {
     owedSteps %= 1;
   }
   stage.measure();
-  const settled = !ui.fit.checked || stage.fit(worm.bounds, CALM ? 1 : 1 - Math.exp(-9 * seconds));
+  const settled = !ui.fit.checked || fitView(seconds);
   stage.draw(worm);
   if (playing || !settled) refresh();
   else showState();
+}
+
+// True once the view is where it should be.
+function fitView(seconds) {
+  if (!worm.isStuck) return stage.fit(worm.bounds, CALM ? 1 : 1 - Math.exp(-9 * seconds));
+  fitForChoices(worm, stage);
+  return true;
 }
 
 function message() {
@@ -110,7 +130,7 @@ function message() {
     return `${where}: turn ${unused[0]} takes an edge that is already eaten. Choose another: ${free}.`;
   }
   if (worm.state === "died") {
-    return `Died after ${counted(worm.steps, "step")}.${unused && ` It never needed the last ${unused}.`}`;
+    return `Died after ${counted(worm.steps, "step")}.${unused && ` It never needed the last ${shortened(unused)}.`}`;
   }
   if (isOver()) return `Still alive after ${counted(MAX_STEPS, "step")}, which is as far as the viewer goes.`;
   return playing ? "Eating…" : "Paused.";
@@ -133,44 +153,18 @@ function showState() {
   setText(ui.coordinates, worm.coordinates(first, worm.steps));
   setText(ui.listed, first > 1 ? `The last ${MAX_LISTED.toLocaleString("en")}.` : "");
   const rule = canonical(worm.digits);
-  ui.entry.hidden = !CATALOGUED.includes(rule);
+  ui.entry.hidden = Boolean(complaint) || !CATALOGUED.includes(rule);
   ui.entry.href = `worms/${rule}.html`;
-  showChoices();
+  placeChoices(ui.choices.children, worm, stage);
 }
 
-function showChoices() {
-  const [x, y] = [worm.xs[worm.steps], worm.ys[worm.steps]];
-  const reach = Math.max(CHOICE_DISTANCE, stage.scale);
-  const inside = (value, side) => Math.max(CHOICE_DISTANCE, Math.min(side - CHOICE_DISTANCE, value));
-  for (const button of ui.choices.children) {
-    const turn = Number(button.value);
-    const angle = (worm.heading + turn) * Math.PI / 3;
-    button.hidden = !(isStuck() && worm.freeTurns.includes(turn));
-    button.style.left = `${inside(stage.screenX(x, y), stage.width) + reach * Math.cos(angle)}px`;
-    button.style.top = `${inside(stage.screenY(y), stage.height) + reach * Math.sin(angle)}px`;
-  }
-}
-
-function saveCoordinates() {
-  const url = URL.createObjectURL(new Blob([worm.coordinates(1, worm.steps), "\n"]));
-  Object.assign(document.createElement("a"), { href: url, download: `worm-${worm.digits}.txt` }).click();
-  URL.revokeObjectURL(url);
-}
-
-function onKey(event) {
-  if (event.target === ui.rule || event.ctrlKey || event.metaKey || event.altKey) return;
-  const choice = [...ui.choices.children].find((button) => button.value === event.key && !button.hidden);
-  if (choice) choice.click();
-  else if (event.key === " " && !event.target.closest("button, input, summary")) togglePlaying();
-  else if (event.key === ".") stepOnce();
-  else return;
-  event.preventDefault();
-}
-
+// A bare "#" is the empty rule. "#main" is no rule, but where the skip link leads in a new tab.
 function followLink() {
-  if (location.hash) ui.rule.value = new URLSearchParams(`rule=${location.hash.slice(1)}`).get("rule");
+  const namesRule = location.href.includes("#") && location.hash !== "#main";
+  const linked = new URLSearchParams(`rule=${location.hash.slice(1)}`).get("rule");
+  ui.rule.value = namesRule ? linked : ui.rule.defaultValue;
   load();
-  setPlaying(Boolean(location.hash) && !CALM);
+  setPlaying(namesRule && !CALM);
 }
 
 ui.form.addEventListener("submit", (event) => {
@@ -184,17 +178,40 @@ ui.discover.addEventListener("click", () => {
   ui.rule.value = "";
   ui.form.requestSubmit();
 });
-ui.rule.addEventListener("change", load);
+// Not on "change": that comes in the middle of the next click, and could take its target away.
+ui.rule.addEventListener("input", () => {
+  load();
+  shareRule();
+});
 ui.play.addEventListener("click", togglePlaying);
 ui.step.addEventListener("click", stepOnce);
 ui.restart.addEventListener("click", load);
-ui.save.addEventListener("click", saveCoordinates);
-ui.speed.addEventListener("input", refresh);
+ui.save.addEventListener("click", () =>
+  saveText(`worm-${worm.digits}.txt`, `${worm.coordinates(1, worm.steps)}\n`));
+ui.speed.addEventListener("input", () => {
+  ui.hasten.checked = false;
+  refresh();
+});
+ui.hasten.addEventListener("change", () => {
+  keepPace();
+  refresh();
+});
 ui.fit.addEventListener("change", refresh);
-ui.closer.addEventListener("click", () => stage.zoom(ZOOM_KEYS["+"]));
-ui.further.addEventListener("click", () => stage.zoom(ZOOM_KEYS["-"]));
+ui.closer.addEventListener("click", () => stage.zoom(ZOOM_FACTOR));
+ui.further.addEventListener("click", () => stage.zoom(1 / ZOOM_FACTOR));
 for (const button of ui.choices.children) button.addEventListener("click", () => choose(Number(button.value)));
-document.addEventListener("keydown", onKey);
+listenForKeys({
+  " ": togglePlaying,
+  ".": stepOnce,
+  "+": () => stage.zoom(ZOOM_FACTOR),
+  "=": () => stage.zoom(ZOOM_FACTOR),
+  "-": () => stage.zoom(1 / ZOOM_FACTOR),
+  ArrowLeft: () => stage.pan(PAN_PIXELS, 0),
+  ArrowRight: () => stage.pan(-PAN_PIXELS, 0),
+  ArrowUp: () => stage.pan(0, PAN_PIXELS),
+  ArrowDown: () => stage.pan(0, -PAN_PIXELS),
+  ...Object.fromEntries([...ui.choices.children].map((button) => [button.value, () => button.click()])),
+}, ui.canvas);
 addEventListener("hashchange", followLink);
 addEventListener("resize", refresh);
 ui.speed.max = SPEEDS.length - 1;
