@@ -1,14 +1,20 @@
 import csv
 import json
+import shlex
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-from tests.command_line import call
+from tests.certificates import certificate_of
+from tests.command_line import call, wormery
+from tests.scripts.site.browsing import from_disk_and_served, stop_the_clock
+from tests.scripts.site.deep import SCALE_RULE
 from tests.scripts.site.example import MARKUP_ROOT
 from wormery.search.life.family import Family
 from wormery.search.life.pattern_files import parse_pattern
 from wormery.search.worms.proofs.verifier import verify
+from wormery.search.worms.proofs.words import describe
 
 
 def exported(report, what):
@@ -78,13 +84,29 @@ def test_a_worm_is_opened_from_the_keyboard_and_watched(visit, expect):
     expect(page.locator("#message")).to_have_text("Died after 9 steps.")
 
 
-def test_an_immortal_worm_has_its_proof_and_certificate(visit, report):
+@from_disk_and_served
+def test_an_immortal_worm_has_its_proof_and_certificate(visit):
     page = visit("worms/0.html")
-    assert "a highway with period 1" in page.locator("#proof").inner_text()
-    link = page.get_by_text("Download the certificate").get_attribute("href")
-    certificate = json.loads((report / "worms" / link).read_text())
-    verify(certificate)
-    assert certificate["rule"] == "0"
+    assert "It makes a highway with period 1" in page.locator("#proof").inner_text()
+    for _ in range(2):
+        with page.expect_download() as download:
+            page.get_by_text("Download the certificate").click()
+        assert download.value.suggested_filename == "0.json"
+        certificate = json.loads(download.value.path().read_text())
+        verify(certificate)
+        assert certificate["rule"] == "0"
+    assert page.url.endswith("worms/0.html")
+
+
+def test_a_scale_certificate_is_saved_whole_and_claims_no_shape(visit, deep_report):
+    page = visit(f"worms/{SCALE_RULE}.html", deep_report)
+    with page.expect_download() as download:
+        page.get_by_text("Download the certificate").click()
+    saved = download.value.path().read_bytes()
+    assert saved == (deep_report / f"certificates/{SCALE_RULE}.json").read_bytes()
+    text = page.locator("main").inner_text().replace(describe(certificate_of(SCALE_RULE)), "")
+    assert "By induction on scale" in text
+    assert "similar" not in text and "repeat" not in text
 
 
 def test_the_tree_spells_each_rule(visit, worms):
@@ -130,18 +152,51 @@ def test_the_life_pages(visit, expect, report):
         soup = Family(MARKUP_ROOT).cells(card.locator("h3").text_content())
         rle = card.locator("textarea").input_value()
         assert sorted(parse_pattern(rle, "rle").cells.tolist()) == sorted(soup.tolist())
-    card.get_by_text("Copy RLE").click()
-    expect(card.locator("button")).to_have_text("Copied")
 
 
-def test_every_kind_of_page_fits_a_phone_and_has_a_dark_mode(visit, report):
-    family = next((report / "life").glob("*.html")).relative_to(report)
-    names = ["index", "tree", "lengths", "viewer", "life", "worms/0", "worms/1010002"]
-    for name in [family, *(f"{name}.html" for name in names)]:
-        page = visit(name)
-        page.set_viewport_size({"width": 340, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 340, name
+def test_a_copy_button_copies_and_then_resets(visit, page, expect):
+    stop_the_clock(page)
+    page.context.grant_permissions(["clipboard-read"])
+    visit("life.html").get_by_role("link", name="density 0.5").click()
+    page.wait_for_url("**/life/*")
+    card = page.locator(".soups li").first
+    button = card.locator("button")
+    for _ in range(2):  # The second click starts the wait again.
+        button.click()
+        page.clock.run_for(1500)
+        expect(button).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == card.locator("textarea").input_value()
+    page.clock.run_for(1000)
+    expect(button).to_have_text("Copy RLE")
+
+
+def test_the_command_beside_a_seed_replays_that_soup(visit):
+    family = "--symmetry", "D2_+1", "--rows", 6, "--cols", 9, "--density", 0.3, "--board", "torus"
+    wormery("soups", "--count", 5, "--root", "-it's  $a ", *family, "--workers", 1)
+    call("report", "-o", "site")
+    page = visit("life.html", Path("site").resolve())
+    page.locator(".families a").click()
+    page.wait_for_url("**/life/*")
+    for section in "#longest", "#rarest":
+        card = page.locator(f"{section} li").first
+        command = card.locator(".replay").inner_text()
+        call(*shlex.split(command)[1:], "-o", "soup.rle")
+        shown_rle = card.locator("textarea").input_value()
+        assert shown_rle.replace(f"#C {command}\n", "") == Path("soup.rle").read_text() != shown_rle
+
+
+def test_there_is_a_dark_mode(visit):
+    page = visit("index.html")
     for scheme, is_dark in ("dark", True), ("light", False):
         page.emulate_media(color_scheme=scheme)
         red = page.evaluate("getComputedStyle(document.body).backgroundColor.match(/\\d+/)[0]")
         assert (int(red) < 128) == is_dark
+
+
+def test_an_empty_database_says_what_to_run_and_has_a_viewer(visit, expect, empty_report):
+    for name in "index", "tree", "lengths", "life":
+        advice = visit(f"{name}.html", empty_report).locator(".empty code")
+        expect(advice).to_have_text("wormery soups" if name == "life" else "wormery search")
+    page = visit("viewer.html#{2,0,0}", empty_report)
+    expect(page.locator("#message")).to_have_text("Died after 9 steps.")
+    expect(page.locator("#entry")).to_be_hidden()

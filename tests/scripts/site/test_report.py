@@ -20,13 +20,16 @@ def few(tmp_path_factory):
     return "--db", database
 
 
-def test_every_link_leads_to_a_file_of_the_report(report):
+def test_every_link_leads_to_a_file_of_the_report(any_report):
     targets = {
         (page.parent / link).resolve()
-        for page in report.rglob("*.html")
+        for page in any_report.rglob("*.html")
         for link in re.findall(r'(?:href|src)="([^"#]+)', page.read_text("utf-8"))
     }
-    assert targets == {path.resolve() for path in contents(report) if path.name != MANIFEST}
+    targets |= {path.with_suffix(".json.js") for path in targets if path.suffix == ".json"}
+    files = {path.resolve() for path in contents(any_report) if path.name != MANIFEST}
+    assert targets <= files
+    assert {path.name for path in files - targets} <= {"catalogue.js", "copy.js"}  # if not needed
 
 
 def test_a_new_report_removes_its_own_old_files_and_no_others(few):

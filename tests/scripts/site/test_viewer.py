@@ -4,21 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.scripts.site.browsing import offered, play, stop_the_clock
 from wormery.search.worms.rules import Rule
 from wormery.search.worms.trail import follow
 
 DATA = Path(__file__).parents[2] / "data"
 PATHS = [line.split(": ") for line in (DATA / "paths.txt").read_text().splitlines()]
-
-
-def play(page, rule):
-    page.locator("#speed").press("End")
-    page.locator("#rule").fill(rule)
-    page.locator("#rule").press("Enter")
-
-
-def offered(page):
-    return page.locator("#choices button:visible")
 
 
 @pytest.mark.parametrize(("rule", "path"), PATHS, ids=[rule for rule, _ in PATHS])
@@ -55,10 +46,30 @@ def test_the_stepper_agrees_with_python_on_every_rule_and_its_mirror_image(visit
         assert json.loads(result) == [trail.fate == "died", path, list(map(list, trail.decisions))]
 
 
-def test_a_worm_of_nearly_a_million_steps_is_played_to_its_death(visit, expect):
-    page = visit("viewer.html")
-    play(page, "1042010")
-    expect(page.locator("#message")).to_have_text("Died after 918,339 steps.")
+@pytest.mark.parametrize(
+    ("rule", "end"),
+    [("1042010", "Died after 918,339 steps."), ("1042015", "Still alive after 5,000,000 steps")],
+)
+def test_a_long_worm_starts_slowly_and_ends_within_a_minute(visit, page, rule, end):
+    stop_the_clock(page)
+    visit(f"viewer.html#{rule}")
+    page.clock.run_for(1000)
+    assert 5 < int(page.locator("#steps").inner_text()) < 15
+    for _ in range(2 * 59):
+        page.clock.fast_forward(500)
+    assert end in page.locator("#message").inner_text()
+    page.locator("#restart").click()
+    assert page.locator("#pace").inner_text() == "10 steps a second"
+
+
+def test_a_chosen_speed_is_kept(visit, page):
+    stop_the_clock(page)
+    visit("viewer.html#1042010").locator("#speed").press("ArrowRight")
+    for _ in range(20):
+        page.clock.fast_forward(500)
+    assert page.locator("#pace").inner_text() == "20 steps a second"
+    page.get_by_label("Speed up").check()
+    assert page.locator("#pace").inner_text() == "100 steps a second"
 
 
 def test_a_worm_is_discovered_by_hand(visit, expect):
@@ -100,13 +111,15 @@ def test_what_is_no_rule_gets_a_plain_message(visit, expect, text, complaint):
     expect(page.locator("#steps")).to_have_text("0")
 
 
-def test_step_pause_and_restart(visit, expect):
-    page = visit("viewer.html")
+def test_step_pause_and_restart(visit, page, expect):
+    stop_the_clock(page)
+    visit("viewer.html")
     page.locator("#rule").fill("0")
     page.locator("#step").click()
     page.keyboard.press(".")
     expect(page.locator("#coordinates")).to_have_text("(1,0),(2,0)")
     page.locator("#canvas").press(" ")
+    page.clock.run_for(500)
     expect(page.locator("#coordinates")).to_contain_text("(4,0)")
     page.get_by_role("button", name="Pause").click()
     expect(page.locator("#message")).to_have_text("Paused.")
