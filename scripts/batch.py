@@ -68,7 +68,7 @@ def _run(job: Job, options: BatchOptions, database: Database, stop: StopRequest)
     with (
         stop.listening(),
         closing(pool),
-        database.waiting_while(lambda: not stop.signal or stop.age() < GRACE_FOR_DATABASE),
+        database.waiting_while(lambda waited: min(waited, stop.age()) < GRACE_FOR_DATABASE),
         closing(ProgressBar(job, pool, options.quiet)) as bar,
     ):
         where = "scheduler" if options.scheduler else "workers"
@@ -78,7 +78,7 @@ def _run(job: Job, options: BatchOptions, database: Database, stop: StopRequest)
         try:
             batch.work(stop)
         except Exception as error:
-            with suppress(Exception), database.waiting_while(lambda: False):
+            with suppress(Exception), database.waiting_while(lambda _: False):
                 batch.end(runs.INTERRUPTED, _describe(error, database))
             raise
         if stop.signal:

@@ -33,7 +33,7 @@ class Database:
         self.backend = backend
         self.name = backend.name  # Safe to print.
         self.path = backend.path  # None on PostgreSQL.
-        self._may_wait: Callable[[], bool] = lambda: True
+        self._may_wait: Callable[[float], bool] = lambda _: True
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -63,8 +63,8 @@ class Database:
         return self.persist(attempt)
 
     @contextmanager
-    def waiting_while(self, condition: Callable[[], bool]) -> Iterator[None]:
-        """Give up early on a database that is busy or away, once `condition` is false."""
+    def waiting_while(self, condition: Callable[[float], bool]) -> Iterator[None]:
+        """Give up on a database that is busy or away once `condition(seconds waited)` is false."""
         usual, self._may_wait = self._may_wait, condition
         try:
             yield
@@ -98,7 +98,7 @@ class Database:
                 first_failure = first_failure or time.monotonic()
                 waited = time.monotonic() - first_failure
                 cause = error.orig or error
-                if waited >= self.backend.patience(cause) or not self._may_wait():
+                if waited >= self.backend.patience(cause) or not self._may_wait(waited):
                     raise
                 if waited > SILENT_WAIT and not warned:
                     log.warning("%s Still trying.", self.backend.explain(cause))

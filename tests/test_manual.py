@@ -9,8 +9,9 @@ import pytest
 
 from tests.catalogues import default_catalogue
 from tests.command_line import call
-from wormery.store import run_models, worm_models
+from wormery.store import run_models, runs, worm_models
 from wormery.store.base import Base
+from wormery.store.database import open_database
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,3 +57,19 @@ def test_the_python_example():
     Path("example.py").write_text(example("python.md", "python"))
     printed = subprocess.run([sys.executable, "example.py"], capture_output=True, text=True).stdout
     assert printed.startswith("373 rules, 131 died\n0 capped 100 ")
+
+
+def test_the_documented_comparisons_of_large_numbers_are_right(location):
+    with open_database(location, create=True) as database:
+        for number in 5, 10**20, 10**30 + 1, 10**31, 10**30:
+            runs.record(database, runs.begin(database, "worms", {}), done=number)
+    block = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/database.md").read_text(), re.DOTALL)[1]
+    as_worms = "WITH worms AS (SELECT id AS rule, done AS steps FROM runs)\n"
+
+    def matches(sql):
+        found = call("query", as_worms + sql, "--format", "csv", "--db", location).stdout
+        return set(map(int, found.split()[1:]))
+
+    rounded, exact = block.split("\n\n")
+    assert matches(rounded) - {3} == {4}
+    assert matches(rounded if location.startswith("postgresql") else exact) == {3, 4}

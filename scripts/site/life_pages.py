@@ -1,7 +1,6 @@
 """The report's pages about Life soups."""
 
 import hashlib
-import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
+from wormery.scripts.family_options import replay_command
 from wormery.scripts.pictures.captions import counted
 from wormery.scripts.pictures.life import pattern_image
 from wormery.scripts.site.charts import Axis, Chart, Dot, histogram
@@ -71,7 +71,7 @@ def write_family(site: Site, session: Session, family: Family) -> Overview:
 
 
 def _rarest(site: Site, session: Session, summary: soups.Summary) -> Iterator[SoupCard]:
-    for entry in reversed(summary.census):
+    for entry in summary.rarest():
         seeds = soups.samples(session, summary.family, [entry.apgcode]).get(entry.apgcode, [])
         for seed in seeds[:1]:
             note = f"Leaves {entry.name or entry.apgcode}: {entry.count:,} in the census"
@@ -80,22 +80,13 @@ def _rarest(site: Site, session: Session, summary: soups.Summary) -> Iterator[So
 
 def _card(site: Site, family: Family, seed: str, note: str, picture: str | None = None) -> SoupCard:
     """Without a picture of something else, it shows the soup."""
-    replay = _replay_command(family, seed)
+    replay = replay_command(family, seed)
     if family.rows * family.cols > MOST_LISTED_CELLS:
         return SoupCard(seed, replay, note, picture, None)
     cells = family.cells(seed)
     name = f"life/{_file_name((family, seed))}.png"
     picture = picture or site.picture(name, pattern_image(cells, SOUP_SIZE))
     return SoupCard(seed, replay, note, picture, to_rle(cells, family.world, seed, [replay]))
-
-
-def _replay_command(family: Family, seed: str) -> str:
-    """A seed alone does not say which soup it is."""
-    words = ["wormery", "life", "--seed", seed]
-    for trait in "symmetry", "rows", "cols", "density", "board":
-        if getattr(family, trait) != getattr(Family, trait):
-            words += [f"--{trait}", str(getattr(family, trait))]
-    return shlex.join(words)
 
 
 def _name(entry: soups.CensusEntry) -> str:

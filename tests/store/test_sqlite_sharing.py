@@ -145,7 +145,7 @@ def test_nobody_commits_while_a_writer_folds_the_log_into_the_file():
             pytest.raises(WormeryError, match="Another program is writing"),
             database.backend.turn_to_write(),
             open_database("a.db", write=True) as other,
-            other.waiting_while(lambda: False),
+            other.waiting_while(lambda _: False),
         ):
             runs.begin(other, "soups", {})
 

@@ -1,12 +1,10 @@
 """A database like one after months of work. Its worms are short ones, with invented step counts."""
 
-import json
-import zlib
-
 from tests.certificates import certificate_of
 from wormery.search.worms.catalogue import MAX_STEPS, Entry, Finding, StoredPath
 from wormery.search.worms.checkpoint import Checkpoint
 from wormery.search.worms.paths import pack
+from wormery.search.worms.proofs import certificates
 from wormery.search.worms.rules import Rule
 from wormery.search.worms.stepper import Stepper
 from wormery.search.worms.tasks import Snapshot
@@ -35,7 +33,7 @@ def write_deep_database(path):
     with open_database(path, create=True) as database:
         run_id = runs.begin(database, "worms", {})
         checkpoints = Checkpoints(database)
-        certificate = zlib.compress(json.dumps(certificate_of(SCALE_RULE)).encode())
+        certificate = certificates.pack(certificate_of(SCALE_RULE))
         findings = [_finding(_run(SCALE_RULE), certificate, fate="infinite", run_id=run_id)]
         for rule, (fate, steps) in DEEP_WORMS.items():
             worm = _run(rule)

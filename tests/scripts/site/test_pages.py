@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.certificates import certificate_of
 from tests.command_line import call, wormery
 from tests.scripts.site.browsing import from_disk_and_served, stop_the_clock
 from tests.scripts.site.deep import SCALE_RULE
@@ -14,7 +13,6 @@ from tests.scripts.site.example import MARKUP_ROOT
 from wormery.search.life.family import Family
 from wormery.search.life.pattern_files import parse_pattern
 from wormery.search.worms.proofs.verifier import verify
-from wormery.search.worms.proofs.words import describe
 
 
 def exported(report, what):
@@ -104,7 +102,7 @@ def test_a_scale_certificate_is_saved_whole_and_claims_no_shape(visit, deep_repo
         page.get_by_text("Download the certificate").click()
     saved = download.value.path().read_bytes()
     assert saved == (deep_report / f"certificates/{SCALE_RULE}.json").read_bytes()
-    text = page.locator("main").inner_text().replace(describe(certificate_of(SCALE_RULE)), "")
+    text = page.locator("main").inner_text()
     assert "By induction on scale" in text
     assert "similar" not in text and "repeat" not in text
 

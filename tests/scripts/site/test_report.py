@@ -1,9 +1,11 @@
+import json
 import re
 from pathlib import Path
 
 import pytest
 
 from tests.command_line import call, refused, wormery
+from tests.soups import result, save
 from wormery.scripts.site.charts import Axis, histogram
 from wormery.scripts.site.folder import MANIFEST
 
@@ -69,6 +71,16 @@ def test_a_database_of_soups_alone_has_a_report():
     call("report", "-o", "site")
     assert "no worms yet" in Path("site/index.html").read_text("utf-8")
     assert "torus" in Path("site/life.html").read_text("utf-8")
+
+
+def test_the_rarest_objects_are_those_of_the_summary():
+    save("wormery.db", result(0, 2000, "notable"))
+    call("report", "-o", "site")
+    [page] = Path("site/life").glob("*.html")
+    rarest = json.loads(call("soups", "--summary", "--json").stdout)["rarest"]
+    assert rarest[0]["count"] == rarest[2]["count"]  # There are ties to break.
+    shown = re.findall("Leaves (.*?): ", page.read_text())
+    assert shown[: len(rarest)] == [entry["name"] or entry["apgcode"] for entry in rarest]
 
 
 def test_without_a_database_nothing_is_made():
