@@ -74,7 +74,11 @@ def _painted(lines: list[str], width: int) -> str:
 def _centre(cells: Cells, board: Board) -> tuple[int, int]:
     if board.finite or not len(cells):
         return board.cols // 2, board.rows // 2
-    x, y = ((cells.min(axis=0) + cells.max(axis=0) + 1) // 2).tolist()
+    middle = (cells.min(axis=0) + cells.max(axis=0) + 1) // 2
+    rows, cols = screen_size()
+    screens_away = (abs(cells - middle) / (cols, rows)).max(axis=1)
+    # The middle of a wide pattern may be empty.
+    x, y = (middle if screens_away.min() < 0.5 else cells[screens_away.argmin()]).tolist()
     return x, y
 
 

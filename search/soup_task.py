@@ -43,10 +43,16 @@ class SoupTask:
         at_once = max(1, min(SOUPS_AT_ONCE, CELLS_AT_ONCE // prod(self.family.shape)))
         tally, done = Tally(), 0
         rows: list[Row] = []
+
+        def report(done_in_batch: int) -> None:
+            """A stop waits longer for a task that is known to hold finished soups."""
+            context.report(done + done_in_batch)
+
         while done < len(self.numbers) and not context.stopping():
             numbers = self.numbers[done : done + at_once]
             seeds = self.family.seeds(numbers)
-            batch = settle_batch(self.family.grids(seeds), self.family.world, context.stopping)
+            grids = self.family.grids(seeds)
+            batch = settle_batch(grids, self.family.world, context.stopping, report)
             tally.add(Tally.of(batch, numbers.start))
             rows += _rows(batch, numbers.start, seeds, self._kept(batch, numbers.start, tally))
             done += len(batch)

@@ -18,7 +18,7 @@ from wormery.scripts.output import whole_file, write_csv
 from wormery.search.errors import BadInput
 from wormery.search.life.apgcodes import NAMES
 from wormery.search.life.family import MAX_SOUPS, Family
-from wormery.search.life.pattern_files import to_rle
+from wormery.search.life.patterns.writing import to_rle
 from wormery.search.life.results import FATES
 from wormery.store import soups
 from wormery.store.database import open_database

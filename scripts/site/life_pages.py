@@ -15,7 +15,7 @@ from wormery.scripts.site.writer import Site
 from wormery.search.errors import BadInput
 from wormery.search.life.apgcodes import decode
 from wormery.search.life.family import Family
-from wormery.search.life.pattern_files import to_rle
+from wormery.search.life.patterns.writing import to_rle
 from wormery.store import soups
 
 SOUPS_SHOWN = 12

@@ -9,12 +9,14 @@ strips of five rows joined by z. Each column of a strip is a digit, the top cell
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from wormery.search.errors import BadInput
-from wormery.search.life.board import MAX_PATTERN_SIDE, Cells
+from wormery.search.life.board import Cells, check_size
+from wormery.search.life.polling import poll, polled
 
 Cell = tuple[int, int]
 
@@ -84,7 +86,7 @@ NAMES = {
     GLIDER_PRODUCING: "glider-producing switch engine",
 }
 
-_CODE = re.compile(r"x[spq][0-9]+_((?:y[0-9a-z]|[0-9a-xz])*)")
+_CODE = re.compile(r"x[spq][0-9]+_((?:y[0-9a-z]|[0-9a-xz])*+)")
 _PERIOD = re.compile(r"(?:[a-z]+_)?(?:x|ov_)[pq]([0-9]+)")
 
 
@@ -126,28 +128,37 @@ def decode(code: str) -> Cells:
         else:
             cells += [(x, top + y) for y in range(STRIP) if DIGITS.index(token) >> y & 1]
             x += 1
-        if max(x, top) > MAX_PATTERN_SIDE:
-            raise BadInput(f"the apgcode is past the limit of {MAX_PATTERN_SIDE} cells a side")
+        check_size(max(x, top), len(cells))
     return np.array(cells, np.int64).reshape(-1, 2)
 
 
 def orientations(cells: Collection[Cell]) -> Iterable[list[Cell]]:
     """The eight rotations and reflections."""
     for across, down in (1, 1), (1, -1), (-1, 1), (-1, -1):
+        poll()
         yield [(across * x, down * y) for x, y in cells]
         yield [(down * y, across * x) for x, y in cells]
 
 
 def _body(cells: list[Cell]) -> str:
-    xs, ys = zip(*cells, strict=True)
-    left, top, right = min(xs), min(ys), max(xs)
-    strips = [[0] * (right - left + 1) for _ in range((max(ys) - top) // STRIP + 1)]
-    for x, y in cells:
-        strips[(y - top) // STRIP][x - left] |= 1 << (y - top) % STRIP
-    text = "z".join("".join(DIGITS[column] for column in strip).rstrip("0") for strip in strips)
-    return re.sub(f"0{{2,{LONGEST_GAP}}}", _gap, text)
+    """Visits only the columns that have a cell: a long diagonal has a huge bounding box."""
+    left, top = map(min, zip(*cells, strict=True))
+    columns: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for x, y in polled(cells):
+        columns[(y - top) // STRIP, x - left] |= 1 << (y - top) % STRIP
+    parts = []
+    last_strip = next_x = 0
+    for (strip, x), column in sorted(columns.items()):
+        if strip > last_strip:
+            parts.append("z" * (strip - last_strip))
+            last_strip, next_x = strip, 0
+        if x > next_x:
+            parts.append(_gap(x - next_x))
+        parts.append(DIGITS[column])
+        next_x = x + 1
+    return "".join(parts)
 
 
-def _gap(zeros: re.Match[str]) -> str:
-    length = len(zeros[0])
-    return {2: "w", 3: "x"}.get(length) or "y" + DIGITS[length - 4]
+def _gap(length: int) -> str:
+    longest, rest = divmod(length, LONGEST_GAP)
+    return "yz" * longest + (("", "0", "w", "x")[rest] if rest < 4 else "y" + DIGITS[rest - 4])

@@ -11,7 +11,8 @@ Cells = NDArray[np.int64]  # shape (n, 2): x to the right, y downwards
 
 KINDS = ("plane", "torus", "bounded")
 MAX_BOARD_SIDE = 2048  # of a torus, a bounded board or a soup
-MAX_PATTERN_SIDE = 8192  # of a pattern's bounding box on the plane, at generation 0
+MAX_PATTERN_SIDE = 32_000  # of a bounding box at generation 0: the plane, less a small margin
+MAX_CELLS = 1 << 22  # alive in a pattern that is read
 GENERATION_LIMIT = 131_072  # what has not settled by then is `capped`
 
 
@@ -36,20 +37,27 @@ class Board:
     def finite(self) -> bool:
         return self.kind != "plane"
 
+    def holds(self, cells: Cells) -> bool:
+        """Whether every cell is on this finite board."""
+        return bool(((cells >= 0) & (cells < (self.cols, self.rows))).all())
+
     def check(self, cells: Cells) -> None:
         """Refuse a pattern that does not fit."""
         if not len(cells):
             return
-        low, high = cells.min(axis=0).tolist(), cells.max(axis=0).tolist()
-        width, height = high[0] - low[0] + 1, high[1] - low[1] + 1
-        if not self.finite and max(width, height) > MAX_PATTERN_SIDE:
-            raise BadInput(
-                f"the pattern is {width} by {height} cells; the limit is {MAX_PATTERN_SIDE} a side"
-            )
-        if self.finite and (min(low) < 0 or high[0] >= self.cols or high[1] >= self.rows):
+        if not self.finite:
+            check_size(side=int(np.ptp(cells, axis=0).max()) + 1)
+        elif not self.holds(cells):
             raise BadInput(
                 f"the pattern reaches outside the board of {self.rows} rows and {self.cols} columns"
             )
 
 
 PLANE = Board()
+
+
+def check_size(side: int, population: int = 0) -> None:
+    if side > MAX_PATTERN_SIDE:
+        raise BadInput(f"the pattern is past the limit of {MAX_PATTERN_SIDE:,} cells a side")
+    if population > MAX_CELLS:
+        raise BadInput(f"the pattern is past the limit of {MAX_CELLS:,} live cells")

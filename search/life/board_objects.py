@@ -16,6 +16,7 @@ from wormery.search.life.objects import (
     offset_by,
     split,
 )
+from wormery.search.life.polling import polled
 
 MAX_CUTS = 8  # tried along each axis, for an object that goes right round a torus
 
@@ -45,7 +46,9 @@ def _name(cells: Pattern, board: Board) -> tuple[str, ...]:
     if orbit and _agrees(orbit, phases, board, -dx, -dy):
         return objects_of(orbit)
     images = {
-        frozenset(offset_by(phase, [cut], board)) for phase in phases for cut in _cuts(phase, board)
+        frozenset(offset_by(polled(phase), [cut], board))
+        for phase in phases
+        for cut in _cuts(phase, board)
     }
     return (BOARD_MARKS[board.kind] + encode(images, period=len(phases)),)
 

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from wormery.search.life.evolution import generations
 from wormery.search.life.finishing import FUEL, Finisher
 from wormery.search.life.ledger import Ledger
 from wormery.search.life.plane import CENTRE, new_record
+from wormery.search.life.polling import poll, until
 from wormery.search.life.results import FATES, UNKNOWN, Batch, Outcome
 from wormery.search.life.rounds import place_cells
 
@@ -31,26 +31,22 @@ class _Workspace(threading.local):
         self.finisher.plane.log.fill(0)
         self.sheet = new_record(batch_kernels.SHEET)
 
-    def prepare(self, board: Board, poll: Callable[[], None]) -> Finisher:
+    def prepare(self, board: Board) -> Finisher:
         if len(self.finisher.ledger.codes) > MAX_CODES:
             self.finisher.ledger = Ledger()
         if board.finite:
             finite.lay_out(self.finisher.frames, board)
-        self.finisher.poll = poll
         return self.finisher
 
 
 _workspace = _Workspace()
 
 
-class _Stopped(Exception):
-    pass
-
-
 def settle(cells: Cells, board: Board = PLANE) -> Outcome:
     """What becomes of a pattern."""
+    board.check(cells)
     cells = next(generations(cells, board))
-    finisher = _workspace.prepare(board, lambda: None)
+    finisher = _workspace.prepare(board)
     if board.finite:
         soup = np.zeros((board.rows, board.cols), np.uint8)
         soup[cells[:, 1], cells[:, 0]] = 1
@@ -62,11 +58,15 @@ def settle(cells: Cells, board: Board = PLANE) -> Outcome:
 
 
 def settle_batch(
-    soups: NDArray[np.uint8], board: Board = PLANE, stopping: Callable[[], bool] = lambda: False
+    soups: NDArray[np.uint8],
+    board: Board = PLANE,
+    stopping: Callable[[], bool] = lambda: False,
+    report: Callable[[int], None] = lambda done: None,
 ) -> Batch:
     """What becomes of each of an (n, rows, cols) array of soups.
 
     `stopping` is asked many times a second. Once it says so, the soups done so far are returned.
+    `report` is told as often how many those are.
     """
     soups = np.require(soups, np.uint8, ["C", "W"])
     if soups.ndim != 3 or not all(1 <= side <= MAX_BOARD_SIDE for side in soups.shape[1:]):
@@ -74,15 +74,15 @@ def settle_batch(
     if board.finite and soups.shape[1:] != (board.rows, board.cols):
         raise BadInput("a soup on a finite board must be the size of the board")
 
-    def poll() -> None:
-        if stopping():
-            raise _Stopped
+    def report_and_ask() -> bool:
+        report(done)
+        return stopping()
 
-    finisher, sheet = _workspace.prepare(board, poll), _workspace.sheet
+    finisher, sheet = _workspace.prepare(board), _workspace.sheet
     rows = [np.empty((0, len(batch_kernels.COLUMNS)), np.int64)]
     entries = [np.empty((0, 2), np.int32)]
     done = 0
-    with suppress(_Stopped):
+    with until(report_and_ask):
         while done < len(soups):
             poll()
             chunk = soups[done : done + batch_kernels.MAX_SOUPS]
@@ -105,7 +105,7 @@ def warm_up(board: Board = PLANE) -> None:
     settle_batch(np.ones((1, 4, 4), np.uint8), tiny).census_texts()
     settle(np.empty((0, 2), np.int64), tiny)
     if not board.finite:
-        _workspace.finisher.fleet.lift_rare_ships(0, lambda: None)
+        _workspace.finisher.fleet.lift_rare_ships(0)
 
 
 def _run_compiled(finisher: Finisher, sheet: Any, soups: NDArray[np.uint8], board: Board) -> None:

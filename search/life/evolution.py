@@ -13,7 +13,6 @@ ROW = 1 << 32  # a cell is packed as y * ROW + x
 def generations(cells: Cells, board: Board = PLANE) -> Iterator[Cells]:
     """Generation 0, 1, 2 and so on, for ever."""
     cells = np.asarray(cells, np.int64).reshape(-1, 2)
-    board.check(cells)
     cells = _unpack(np.unique(_pack(cells)))
     while True:
         yield cells

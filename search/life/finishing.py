@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +15,9 @@ from wormery.search.life.fleet import MAX_PERIOD, Fleet
 from wormery.search.life.ledger import Ledger, count_slowly, objects_in
 from wormery.search.life.lifespan import find_lifespan
 from wormery.search.life.objects import Pattern, TooIntricate, array_of, clusters, pattern_of
-from wormery.search.life.plane import LAYOUT, LOG_SIZE, Plane, live_cells, new_record
-from wormery.search.life.results import UNKNOWN, Outcome
+from wormery.search.life.plane import LAYOUT, LOG_SIZE, MAX_SHIPS, Plane, live_cells, new_record
+from wormery.search.life.polling import poll
+from wormery.search.life.results import UNKNOWN, Limit, Outcome
 from wormery.search.life.rounds import place_cells
 from wormery.search.life.settling import PAUSED, REACHED, REPEATS, advance
 
@@ -30,61 +30,60 @@ ASH_WATCH = 4096  # generations in which the ash behind switch engines must be s
 
 
 class Finisher:
-    """Owns the memory that the kernels work in. `poll` is called often, and may raise."""
+    """Owns the memory that the kernels work in."""
 
     def __init__(self) -> None:
         self.plane = new_record(LAYOUT)
         self.frames = new_record(finite.LAYOUT)
         self.fleet = Fleet(self.plane)
         self.ledger = Ledger()
-        self.poll: Callable[[], None] = lambda: None
 
     def finish(self, board: Board, population: int) -> Outcome:
         """Carry on with the pattern in hand, whose population was `population` at first."""
         try:
-            on_board = board.finite
-            outcome = self._on_board(board, population) if on_board else self._on_plane(population)
+            return self._on_board(board, population) if board.finite else self._on_plane(population)
         except TooIntricate:
-            outcome = None
+            return _capped(population, "cluster")
         finally:
             self.fleet.forget_rare_kinds()
-        return outcome or Outcome("capped", None, population, None, None, {})
 
-    def _on_board(self, board: Board, initial: int) -> Outcome | None:
+    def _on_board(self, board: Board, initial: int) -> Outcome:
         frames = self.frames
         while (status := finite.find_cycle(frames)) == PAUSED:
-            self.poll()
+            poll()
             frames.fuel = FUEL
         if status != REPEATS:
-            return None
+            return _capped(initial, "generations")
         census = self.ledger.count(self.plane) if finite.unroll(frames, self.plane) else None
         if census is None:
-            census = count_slowly(self.plane, self.poll, board)
+            census = count_slowly(self.plane, board)
         lifespan, period = int(frames.clock - frames.period), int(frames.period)
         return _settled(lifespan, initial, finite.board_population(frames), period, census)
 
-    def _on_plane(self, initial: int) -> Outcome | None:
+    def _on_plane(self, initial: int) -> Outcome:
         plane, stall = self.plane, FIRST_STALL
         while (status := self._advance(plane, stall)) == REACHED and stall < GENERATION_LIMIT:
             longest = QUICK_PERIOD if stall == FIRST_STALL else MAX_PERIOD
-            self.fleet.lift_rare_ships(longest, self.poll)
+            self.fleet.lift_rare_ships(longest)
             if census := self._census_with_engines():
                 return Outcome("grows", None, initial, None, None, dict(sorted(census.items())))
             stall += STALL_GAP
         if status != REPEATS:
-            return None
+            return _capped(initial, _limit_met(plane, status))
         trace_envelope(plane)
+        poll()
         census = None if self.fleet.has_rare_kinds else self.ledger.count(plane)
         if census is None:
-            census = count_slowly(plane, self.poll) + self.fleet.census()
+            census = count_slowly(plane) + self.fleet.census()
+        poll()
         lifespan, final = find_lifespan(plane)
         if lifespan == UNKNOWN:
-            return None
+            return _capped(initial, "history")
         return _settled(lifespan, initial, final, math.lcm(*map(period_of, census)), census)
 
     def _advance(self, plane: Plane, until: int) -> int:
         while (status := advance(plane, until)) == PAUSED:
-            self.poll()
+            poll()
             plane.fuel = FUEL
         return status
 
@@ -104,14 +103,13 @@ class Finisher:
 
     def _census_behind(self, engines: list[switch_engines.Engines]) -> Counter[str] | None:
         """The whole census, or None if anything else is unsettled or may meet an engine."""
-        self.poll()
+        poll()
         behind = switch_engines.without_heads(engines, live_cells(self.plane))
         census = switch_engines.other_ships(engines, self.fleet.in_flight())
         envelope = None if behind is None else self._envelope_if_ash(behind)
         if behind is None or census is None or envelope is None:
             return None
         for cluster in clusters(envelope):
-            self.poll()
             cells = behind.intersection(cluster)
             if not any(engine.laid(cells) for engine in engines):
                 census.update(objects_in(cells, cluster))
@@ -134,6 +132,19 @@ class Finisher:
     @cached_property
     def _second_plane(self) -> Plane:
         return Fleet(new_record(LAYOUT)).plane
+
+
+def _limit_met(plane: Plane, status: int) -> Limit:
+    """Why a plane was not seen to repeat."""
+    if plane.ship_count + plane.landed_count >= MAX_SHIPS:
+        return "ships"  # later ones stayed on the grid, until they met some other limit
+    if status == REACHED:
+        return "history" if plane.repeat_unconfirmed else "generations"
+    return "edge" if plane.overflowed else "activity"
+
+
+def _capped(initial: int, limit: Limit) -> Outcome:
+    return Outcome("capped", None, initial, None, None, {}, limit)
 
 
 def _settled(lifespan: int, initial: int, final: int, period: int, census: Counter[str]) -> Outcome:

@@ -1,7 +1,7 @@
 """The kinds of ship that a plane can lift: the common ones, and those found when it stalls."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
@@ -20,6 +20,7 @@ from wormery.search.life.objects import (
     pattern_of,
 )
 from wormery.search.life.plane import MAX_KIND_CELLS, MAX_KINDS, SIDE, Plane, live_cells
+from wormery.search.life.polling import poll
 
 COMMON_SHIPS = ("xq4_153", "xq4_6frc", "xq4_27dee6", "xq4_27deee6")  # objects 0 to 3
 MAX_PERIOD = 200
@@ -45,7 +46,7 @@ class Fleet:
     def forget_rare_kinds(self) -> None:
         del self.kinds[flight.COMMON_KINDS :]
 
-    def lift_rare_ships(self, max_period: int, poll: Callable[[], None]) -> None:
+    def lift_rare_ships(self, max_period: int) -> None:
         """Lift each group of awake tiles that is one ship, or a flotilla."""
         plane = self.plane
         flying = int(plane.ship_count)

@@ -1,7 +1,6 @@
 """Object numbers, and the census of settled ash by whichever means it needs."""
 
 from collections import Counter
-from collections.abc import Callable
 
 import numpy as np
 
@@ -19,6 +18,7 @@ from wormery.search.life.objects import (
     pattern_of,
 )
 from wormery.search.life.plane import CENTRE, Plane, live_cells, new_record
+from wormery.search.life.polling import poll
 from wormery.search.life.rows import LANES
 
 
@@ -52,20 +52,20 @@ class Ledger:
     def _learn_keys(self) -> None:
         table = self.table
         for key in range(table.known_count, table.key_count):
+            poll()
             envelope, cells = table["keys"].reshape(-1, 2, LANES)[key]
             codes = objects_within(_unpack(cells), _unpack(envelope))
             table.sizes[key] = census.NOT_ALONE if codes is None else len(codes)
             for part, code in enumerate(codes or ()):
                 table.parts[key, part] = self.number(code)
-        table.known_count = table.key_count
+            table.known_count = key + 1
 
 
-def count_slowly(plane: Plane, poll: Callable[[], None], board: Board = PLANE) -> Counter[str]:
+def count_slowly(plane: Plane, board: Board = PLANE) -> Counter[str]:
     """The census of the grid in Python: for clusters of any size, and for the edges of a board."""
     cells = pattern_of(live_cells(plane) - CENTRE)
     found: Counter[str] = Counter()
     for cluster in clusters(pattern_of(live_cells(plane, "marks") - CENTRE), board):
-        poll()
         found.update(objects_in(cells.intersection(cluster), cluster, board))
     return found
 

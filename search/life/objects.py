@@ -11,6 +11,7 @@ import numpy as np
 
 from wormery.search.life.apgcodes import Cell, encode, orientations
 from wormery.search.life.board import PLANE, Board, Cells
+from wormery.search.life.polling import poll, polled
 
 Pattern = frozenset[Cell]
 Node = TypeVar("Node", bound=Hashable)
@@ -37,7 +38,7 @@ class Orbit:
 
 
 def pattern_of(cells: Cells) -> Pattern:
-    return frozenset(map(tuple, cells.tolist()))
+    return frozenset(polled(zip(*cells.T.tolist(), strict=True)))
 
 
 def array_of(cells: Pattern) -> Cells:
@@ -45,7 +46,7 @@ def array_of(cells: Pattern) -> Cells:
 
 
 def moved(cells: Iterable[Cell], dx: int, dy: int) -> Pattern:
-    return frozenset([(x + dx, y + dy) for x, y in cells])
+    return frozenset([(x + dx, y + dy) for x, y in polled(cells)])
 
 
 def corner(cells: Collection[Cell]) -> Cell:
@@ -57,29 +58,30 @@ def at_origin(cells: Collection[Cell]) -> Pattern:
     return moved(cells, -x, -y)
 
 
-def offset_by(cells: Iterable[Cell], offsets: list[Cell], board: Board = PLANE) -> list[Cell]:
+def offset_by(cells: Iterable[Cell], offsets: list[Cell], board: Board = PLANE) -> Iterator[Cell]:
     """Each cell plus each offset, as far as the board has such a place."""
-    places = [(x + dx, y + dy) for x, y in cells for dx, dy in offsets]
+    cols, rows = board.cols, board.rows
     if board.kind == "torus":
-        return [(x % board.cols, y % board.rows) for x, y in places]
+        return (((x + dx) % cols, (y + dy) % rows) for x, y in cells for dx, dy in offsets)
+    places = ((x + dx, y + dy) for x, y in cells for dx, dy in offsets)
     if board.kind == "bounded":
-        return [(x, y) for x, y in places if 0 <= x < board.cols and 0 <= y < board.rows]
+        return (place for place in places if 0 <= place[0] < cols and 0 <= place[1] < rows)
     return places
 
 
 def successor(cells: Pattern, board: Board = PLANE) -> Pattern:
-    counts = Counter(offset_by(cells, AROUND, board))
-    return frozenset([cell for cell, n in counts.items() if n == 3 or (n == 2 and cell in cells)])
+    counts = Counter(offset_by(polled(cells), AROUND, board)).items()
+    return frozenset([cell for cell, n in polled(counts) if n == 3 or (n == 2 and cell in cells)])
 
 
 def components(
     nodes: Iterable[Node], links: Callable[[Node], Iterable[Node]]
 ) -> Iterator[list[Node]]:
     """The connected components of a graph. `links` may name nodes that are not in it."""
-    unseen = set(nodes)
+    unseen = set(polled(nodes))
     while unseen:
         component = [unseen.pop()]
-        for node in component:
+        for node in polled(component):
             linked = unseen.intersection(links(node))
             unseen -= linked
             component += linked
@@ -158,7 +160,7 @@ def split(orbit: Orbit, board: Board, name: Callable[[Orbit], Iterable[str]]) ->
             group: [set() for _ in orbit.phases] for group in set(partition)
         }
         for atom, group in zip(atoms, partition, strict=True):
-            for time, cell in atom:
+            for time, cell in polled(atom):
                 groups[group][time].add(cell)
         orbits = [Orbit(list(map(frozenset, phases)), orbit.shift) for phases in groups.values()]
         return tuple(sorted(code for group in orbits for code in name(group)))
@@ -178,7 +180,7 @@ def _atoms(orbit: Orbit, board: Board) -> list[list[tuple[int, Cell]]]:
             laps, phase = divmod(other, period)
             yield from [(phase, (x - laps * dx, y - laps * dy)) for x, y in near]
 
-    nodes = [(time, cell) for time, phase in enumerate(orbit.phases) for cell in phase]
+    nodes = ((time, cell) for time, phase in enumerate(orbit.phases) for cell in phase)
     return sorted(components(nodes, links), key=min)
 
 
@@ -189,11 +191,12 @@ def _crowds(orbit: Orbit, atoms: list[list[tuple[int, Cell]]], board: Board) -> 
     """
     crowds: dict[tuple[int, Cell], list[int]] = {}
     for number, atom in enumerate(atoms):
-        for time, cell in atom:
+        for time, cell in polled(atom):
             for place in offset_by([cell], AROUND, board):
                 if place not in orbit.phases[time]:
                     crowds.setdefault((time, place), []).append(number)
-    shared = {tuple(crowd) for crowd in crowds.values() if len(crowd) > 3 and crowd[0] != crowd[-1]}
+    overcrowded = (crowd for crowd in polled(crowds.values()) if len(crowd) > 3)
+    shared = {tuple(crowd) for crowd in overcrowded if crowd[0] != crowd[-1]}
     return sorted(map(list, shared))
 
 
@@ -204,6 +207,7 @@ def _finest_partitions(count: int, crowds: list[list[int]]) -> list[tuple[int, .
     pending = [tuple(range(count))]
     seen = set(pending)
     while pending and not (best and len(seen) > MAX_TRIALS):
+        poll()
         partition = pending.pop()
         size = len(set(partition))
         if size < most:
@@ -221,7 +225,7 @@ def _finest_partitions(count: int, crowds: list[list[int]]) -> list[tuple[int, .
 
 def _remedies(partition: tuple[int, ...], crowds: list[list[int]]) -> Iterator[list[list[int]]]:
     """For each birth that a group would cause alone, the mergers that might prevent it."""
-    for crowd in crowds:
+    for crowd in polled(crowds):
         counts = Counter(partition[atom] for atom in crowd)
         for group, count in counts.items():
             if count == 3:

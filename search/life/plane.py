@@ -42,6 +42,7 @@ ROW = (1 << TILE) - 1
 COLUMNS = ROW << SPARE
 
 LOG_SIZE = 1 << 19  # changes remembered
+MAX_AWAKE = LOG_SIZE // 2
 MAX_SHIPS = 1 << 17
 MAX_KINDS = 1 << 12
 MAX_KIND_CELLS = 1 << 20
@@ -62,6 +63,7 @@ _COUNTERS = (
     "generation",  # always even: a round is two generations
     "period",  # in rounds, once the grid is known to repeat
     "overflowed",
+    "repeat_unconfirmed",  # a round looked like the mark, which had dropped out of the log
     "fuel",  # work that may be done before Python gets a turn
     "log_end",
     "awake_count",
@@ -130,7 +132,7 @@ def clear(plane: Plane) -> None:
         store_tile(plane.ash, tile * TILE, nothing)
         store_tile(plane.marks, tile * TILE, nothing)
     plane.generation = plane.period = plane.overflowed = plane.log_end = plane.next_search = 0
-    plane.awake_count = plane.used_count = plane.fresh_count = 0
+    plane.awake_count = plane.used_count = plane.fresh_count = plane.repeat_unconfirmed = 0
     plane.ship_count = plane.landed_count = plane.mark = plane.next_mark = 0
     plane.min_x = plane.min_y = SIDE
     plane.max_x = plane.max_y = 0

@@ -1,6 +1,7 @@
 """What became of one pattern, or of a batch of soups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 FATES = ("settled", "died", "grows", "capped")
 SETTLED, DIED, GROWS, CAPPED = range(4)
 UNKNOWN = -1  # in a batch's arrays, where an Outcome has None
+
+Limit = Literal["generations", "edge", "activity", "history", "ships", "cluster"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class Outcome:
     final_population: int | None
     period: int | None  # the lcm of the objects' periods; on a finite board, the cycle's length
     census: dict[str, int]  # apgcode to count, sorted by apgcode; empty when capped
+    # What capped it. A batch does not record this, so equal outcomes may differ here.
+    limit: Limit | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from wormery.search.life.flight import check_fresh_tiles, lift_common_ships
 from wormery.search.life.plane import (
-    LOG_SIZE,
+    MAX_AWAKE,
     Plane,
     is_empty,
     logged,
@@ -24,7 +24,7 @@ def advance(plane: Plane, until: int) -> int:
     if plane.fresh_count:
         check_fresh_tiles(plane)
     while not plane.period:
-        if plane.overflowed or plane.awake_count > LOG_SIZE // 2:
+        if plane.overflowed or plane.awake_count > MAX_AWAKE:
             return OVERFLOWED
         if plane.generation >= until:
             return REACHED
@@ -64,7 +64,8 @@ def _watch_for_repeat(plane: Plane, signature: int) -> None:
 @kernel
 def _is_back_at_mark(plane: Plane) -> bool:
     """Whether the changes since the mark cancel exactly."""
-    if not remembers(plane, plane.mark):
+    plane.repeat_unconfirmed = not remembers(plane, plane.mark)
+    if plane.repeat_unconfirmed:
         return False
     positions = range(plane.round_starts[plane.mark], plane.log_end)
     plane.fuel -= len(positions)

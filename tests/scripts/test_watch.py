@@ -26,6 +26,11 @@ def test_with_no_terminal_frames_follow_each_other():
     ]
 
 
+def test_a_wide_pattern_is_watched_where_it_has_cells():
+    shown = call("life", "2o30000b2o$2o30000b2o!", "--watch", "--generation", 0).stdout
+    assert sum(map(shown.count, "▀▄")) + 2 * shown.count("█") == 4
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_random_board_fills_the_terminal_which_is_restored(stop):
     ours, theirs = pty.openpty()

@@ -56,6 +56,21 @@ def test_a_stopped_task_returns_the_soups_it_finished(monkeypatch):
     assert (partial.numbers, partial.rows) == (range(5, 25), expected)
 
 
+def test_a_stop_during_a_slow_soup_keeps_the_soups_before_it():
+    class StopsInTheFourthSoup(Context):
+        reports_of_three = 0
+
+        def report(self, done, note=""):
+            self.reports_of_three += done == 3
+
+        def stopping(self):
+            return self.reports_of_three > 500
+
+    family = Family("z", rows=65, cols=5, density=0.4, board="torus")
+    partial = SoupTask(family, range(4), listed=True).run(StopsInTheFourthSoup())
+    assert (partial.numbers, partial.rows) == (range(3), result(0, 3, "all", family).rows)
+
+
 def test_a_switch_engine_has_a_census_and_no_lifespan():
     grown = result(107460, 107461, "notable", Family("agg-"))
     [(_, seed, fate, lifespan, _, population, period, census)] = grown.rows

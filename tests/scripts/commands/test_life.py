@@ -1,13 +1,26 @@
 import json
+import os
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from PIL import Image
 
 from tests.command_line import call, refused, wormery
 from tests.soups import reference
+from wormery.search.life.board import PLANE
+from wormery.search.life.limits import explain
+from wormery.search.life.results import Limit
 
 R_PENTOMINO = "b2o$2o$bo!"
+PATTERNS = Path(__file__).parents[2] / "data" / "patterns"
+BLOCK = {"lifespan": 0, "census": {"xs4_33": 1}}
+GLIDER = {"lifespan": 0, "census": {"xq4_153": 1}}
+
+
+def facts(*arguments):
+    lines = call("life", *arguments).stdout.split("\n\n")[0].splitlines()
+    return {line[:20].strip(): line[20:] for line in lines}
 
 
 def life(*arguments):
@@ -38,7 +51,74 @@ def test_a_pattern_may_be_typed_or_piped():
     assert life("xp15_4r4z4r4")["census"] == {"xp15_4r4z4r4": 1}
     assert life("6bo$2o$bo3b3o!")["fate"] == "died"
     piped = wormery("life", "-", "--json", input=R_PENTOMINO).stdout
-    assert json.loads(piped) == life(R_PENTOMINO)
+    assert json.loads(piped) == life(R_PENTOMINO) | {"source": "-"}
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("frame-glider-8x8.cells --board torus", {**GLIDER, "period": 32, "rows": 8, "cols": 8}),
+        (
+            "frame-corner-9x9.cells --board bounded --rows 9 --cols 9",
+            {"fate": "died", "lifespan": 5},
+        ),
+        ("zero-header-blinker.rle", {"fate": "died", "lifespan": 2}),
+        ("hash-block.txt", BLOCK),
+        ("hash-glider.txt", GLIDER),
+        ("letters-x.rle", BLOCK),
+        ("block.mc", BLOCK),
+        ("block.mcl", BLOCK),
+        ("glider.rle.gz", GLIDER),
+        ("count-before-end-1.rle", GLIDER),
+        ("big-header-torus.rle", {**GLIDER, "board": "torus", "period": 40}),
+        ("history-plain.rle", {"lifespan": 1103, "final_population": 116}),
+        ("wide-blocks.rle", {"lifespan": 0, "census": {"xs4_33": 2}}),
+    ],
+    ids=lambda value: value.split()[0] if isinstance(value, str) else "",
+)
+def test_files_as_people_save_them(command, expected):
+    name, *options = command.split()
+    found = life(PATTERNS / name, *options)
+    assert {key: found[key] for key in expected} == expected
+
+
+def test_every_pattern_of_a_file_is_reported():
+    Path("two.rle").write_text(f"{R_PENTOMINO}\nx = 3, y = 1, rule = B3/S23:T5,6\n3o! The end.\n")
+    found = map(json.loads, call("life", "two.rle", "--json").stdout.splitlines())
+    assert [(one["source"], one["line"], one["board"], one["lifespan"]) for one in found] == [
+        ("two.rle", 1, "plane", 1103),
+        ("two.rle", 2, "torus", 0),
+    ]
+    sources = [line for line in call("life", "two.rle").stdout.splitlines() if "source" in line]
+    assert [line[20:] for line in sources] == ["two.rle, line 1", "two.rle, line 2"]
+
+
+def test_closed_standard_input_is_refused():
+    closed = wormery("life", "-", status=2, preexec_fn=lambda: os.close(0))
+    assert "Cannot read standard input: it is closed." in closed.stderr
+
+
+def test_the_report_says_what_was_run():
+    assert facts("--seed", "ref-0").items() >= {
+        ("soup", "16 rows, 16 columns, density 0.5"),
+        ("symmetry", "C1"),
+        ("board", "plane"),
+    }
+    assert facts("3o!").items() >= {("symmetry", "none added"), ("board", "plane")}
+    setting = {"symmetry": "D2_+2", "rows": 3, "cols": 5, "density": 0.25, "board": "torus"}
+    options = ["--seed=ref-0", *(f"--{name}={value}" for name, value in setting.items())]
+    assert life(*options).items() >= setting.items()
+    assert facts(*options).items() >= {("symmetry", "D2_+2"), ("board", "torus, 6 rows, 5 columns")}
+
+
+def test_a_capped_pattern_names_the_limit_that_it_met():
+    at_the_edge = "2o31992bo$2o31994bo$31993b2o2b3o!"
+    assert life(at_the_edge)["limit"] == "edge"
+    assert facts(at_the_edge)["fate"].startswith("capped (it reached the edge of the plane")
+    on_a_torus = facts("xq4_153", "--board", "torus", "--rows", 200, "--cols", 201)["fate"]
+    assert "131,072 generations to reach its cycle" in on_a_torus
+    blamed = [limit for limit in get_args(Limit) if "generations" in explain(limit, PLANE)]
+    assert blamed == ["generations"]
 
 
 def test_seeds_give_the_reference_soups():
@@ -82,6 +162,9 @@ def test_the_pattern_or_its_ash_can_be_saved():
     ("arguments", "cause"),
     [
         (["high.rle"], "high.rle, line 2: the rule is 'B36/S23'"),
+        ([PATTERNS / "bits-block.txt"], "ambiguous: for coordinates, make #Life 1.06"),
+        (["3o!\n4o!", "-o", "a.png"], "-o saves one pattern, and the argument holds several"),
+        (["3o!\n4o!", "--watch"], "the second starts on line 2"),
         (["missing.rle"], "Cannot read missing.rle"),
         (["."], "Cannot read ."),
         (["999999999999o!"], "past the limit"),

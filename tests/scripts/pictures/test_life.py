@@ -56,6 +56,13 @@ def test_cells_smaller_than_a_pixel_still_show():
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_ships_may_have_flown_further_apart_than_any_pattern_that_is_read(name):
+    gliders = np.concatenate([-GLIDER, GLIDER + 10**6])
+    draw_life(gliders, PLANE, Path(name), generation=4, size=(64, 64))
+    assert len(live_cells(Image.open(name), 1)) == 2
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
 def test_a_pattern_that_died_leaves_an_empty_picture(name):
     draw_life(GLIDER[:1], PLANE, Path(name), generation=1, size=(64, 48))
     *_, last = ImageSequence.all_frames(Image.open(name))

@@ -6,8 +6,8 @@ import pytest
 
 from tests.command_line import call
 from tests.scripts.site.example import MARKUP_ROOT
+from tests.search.life.twin import parse_pattern
 from wormery.search.life.family import Family
-from wormery.search.life.pattern_files import parse_pattern
 from wormery.search.worms.proofs.verifier import verify
 
 

@@ -33,7 +33,7 @@ def test_a_huge_object_is_only_said_to_be_oversized():
     assert encode([{(x, 0) for x in range(7000)}]) == "ov_s7000"
 
 
-@pytest.mark.parametrize("code", ["", "xs4", "xs4_3 3", "xs4_3y", "yl144_1", "xs1_" + "yz" * 300])
+@pytest.mark.parametrize("code", ["", "xs4", "xs4_3 3", "xs4_3y", "yl144_1", "xs1_" + "yz" * 1000])
 def test_bad_codes_are_refused(code):
     with pytest.raises(BadInput):
         decode(code)

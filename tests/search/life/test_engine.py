@@ -30,6 +30,8 @@ GOSPER_GUN = (
     "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo"
     "$11bo3bo$12b2o!"
 )
+PENTADECATHLON = "xp15_4r4z4r4"
+ACORN = "bo$3bo$2o2b3o!"
 COPPERHEAD = "b2o2b2o$3b2o$3b2o$obo2bobo$o6bo2$o6bo$b2o2b2o$2b4o2$3b2o$3b2o!"  # heads up at c/10
 
 
@@ -151,7 +153,54 @@ def test_a_rare_ship_with_ash_in_its_path_is_not_settled_yet():
 
 
 def test_a_gun_is_capped():
-    assert settle(array(cells_of(GOSPER_GUN))) == Outcome("capped", None, 36, None, None, {})
+    outcome = settle(array(cells_of(GOSPER_GUN)))
+    assert (outcome, outcome.limit) == (Outcome("capped", None, 36, None, None, {}), "edge")
+
+
+def lattice(cells, count, across, down):
+    places = np.argwhere(np.ones(count)) * (across, down)
+    return (places[:, None] + array(cells)).reshape(-1, 2)
+
+
+def test_a_pattern_may_be_as_wide_as_the_plane():
+    far = MAX_PATTERN_SIDE - 3
+    outcome = settle(array(BLOCK | moved(GLIDER, far, far) | moved(BLINKER, far, 0)))
+    assert outcome == Outcome("settled", 0, 12, 12, 4, {"xp2_7": 1, "xq4_153": 1, "xs4_33": 1})
+
+
+def test_a_long_diagonal_is_named_without_filling_its_box():
+    barge = {(i + 1, i) for i in range(20_000)} | {(i, i + 1) for i in range(20_000)}
+    assert settle(array(barge)).census == {"ov_s40000": 1}
+
+
+def test_a_reaction_at_the_edge_of_the_plane_is_capped():
+    outcome = settle(array(BLOCK | moved(cells_of(ACORN), MAX_PATTERN_SIDE - 7, 0)))
+    assert (outcome.fate, outcome.limit) == ("capped", "edge")
+
+
+def test_too_much_at_once_is_capped():
+    outcome = settle(lattice(BLINKER, (520, 520), 56, 56))
+    assert (outcome.fate, outcome.limit) == ("capped", "activity")
+
+
+def test_an_end_that_has_dropped_out_of_the_log_is_capped():
+    oscillators = lattice(cells_of(PENTADECATHLON), (110, 110), 28, 28)
+    assert settle(oscillators).lifespan == 0
+    outcome = settle(np.concatenate([oscillators, array(cells_of("3o$obo$obo!")) - 200]))
+    assert (outcome.fate, outcome.limit) == ("capped", "history")
+
+
+def test_a_period_that_overruns_the_log_is_capped(monkeypatch):
+    monkeypatch.setattr(finishing, "FIRST_STALL", 200)
+    monkeypatch.setattr(finishing, "GENERATION_LIMIT", 200)
+    assert settle(lattice(cells_of(PENTADECATHLON), (200, 200), 28, 28)).limit == "history"
+    assert settle(array(cells_of(ACORN))).limit == "generations"
+
+
+def test_running_out_of_flights_is_blamed_for_what_follows(monkeypatch):
+    monkeypatch.setattr(finishing, "MAX_SHIPS", 1)
+    ship = flipped(GLIDER, -1, -1)
+    assert settle(array(ship | moved(cells_of(ACORN), MAX_PATTERN_SIDE - 9, 0))).limit == "ships"
 
 
 def test_a_gun_whose_gliders_are_eaten_far_away_is_an_oscillator():
@@ -166,7 +215,8 @@ def test_a_gun_whose_gliders_are_eaten_far_away_is_an_oscillator():
 def test_a_cluster_too_intricate_to_split_is_capped(monkeypatch):
     monkeypatch.setattr(objects, "MAX_VOLUME", 100)
     objects.objects_within.cache_clear()
-    assert settle(array(cells_of("xp30_w33z8kqrqk8zzzx33") | moved(BLOCK, 6, 0))).fate == "capped"
+    outcome = settle(array(cells_of("xp30_w33z8kqrqk8zzzx33") | moved(BLOCK, 6, 0)))
+    assert (outcome.fate, outcome.limit) == ("capped", "cluster")
 
 
 def test_ash_too_wide_for_the_compiled_census():

@@ -60,7 +60,8 @@ def test_an_object_that_needs_the_board_is_marked():
 
 
 def test_a_cycle_longer_than_the_limit_is_capped():
-    assert settle(array(GLIDER), Board("torus", 200, 201)).fate == "capped"
+    outcome = settle(array(GLIDER), Board("torus", 200, 201))
+    assert (outcome.fate, outcome.limit) == ("capped", "generations")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -8,11 +8,16 @@ import numpy as np
 
 from wormery.search.life.apgcodes import decode, encode
 from wormery.search.life.board import PLANE
-from wormery.search.life.pattern_files import parse_pattern
+from wormery.search.life.patterns.files import parse_patterns
 from wormery.search.life.results import Outcome
 
 AROUND = [offset for offset in product((-1, 0, 1), repeat=2) if offset != (0, 0)]
 GLIDER = frozenset({(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)})  # heads right and down
+
+
+def parse_pattern(text, name):
+    [pattern] = parse_patterns(text, name)
+    return pattern
 
 
 def cells_of(text):

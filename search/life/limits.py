@@ -1,0 +1,22 @@
+"""Each limit that can cap a pattern, in words."""
+
+from wormery.search.life.board import GENERATION_LIMIT, Board
+from wormery.search.life.objects import MAX_VOLUME
+from wormery.search.life.plane import BORDER, LOG_SIZE, MAX_AWAKE, MAX_SHIPS, SIDE
+from wormery.search.life.results import Limit
+from wormery.search.life.rows import TILE
+
+
+def explain(limit: Limit, board: Board) -> str:
+    if limit == "generations" and board.finite:
+        return (
+            f"it takes over {GENERATION_LIMIT:,} generations to reach its cycle, or to go round it"
+        )
+    return {
+        "generations": f"not shown to settle or grow in {GENERATION_LIMIT:,} generations",
+        "edge": f"it reached the edge of the plane, {(SIDE - 2 * BORDER) * TILE:,} cells across",
+        "activity": f"over {MAX_AWAKE:,} tiles of {TILE} by {TILE} cells were active at once",
+        "history": f"its end or its period is too long for the log of {LOG_SIZE:,} tile changes",
+        "ships": f"too many ships: it used all the {MAX_SHIPS:,} flights that can be followed",
+        "cluster": f"a cluster is too intricate to split: over {MAX_VOLUME:,} cells in its phases",
+    }[limit]
