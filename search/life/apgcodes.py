@@ -9,14 +9,14 @@ strips of five rows joined by z. Each column of a strip is a digit, the top cell
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache
 
 import numpy as np
 
 from wormery.search.errors import BadInput
 from wormery.search.life.board import Cells, check_size
-from wormery.search.life.polling import poll, polled
+from wormery.search.life.polling import poll
 
 Cell = tuple[int, int]
 
@@ -108,9 +108,10 @@ def encode(phases: Collection[Collection[Cell]], moves: bool = False, period: in
     """
     period = period or len(phases)
     kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(next(iter(phases)))}"
-    bodies = (_body(image) for phase in phases for image in orientations(phase))
-    body = min(bodies, key=lambda body: (len(body), body))
-    return f"x{kind}_{body}" if len(body) <= LONGEST_BODY else f"ov_{kind}"
+    small_enough = (phase for phase in phases if len(phase) <= STRIP * LONGEST_BODY)
+    bodies = (_body(image) for phase in small_enough for image in orientations(phase))
+    body = min(bodies, key=lambda body: (len(body), body), default="")
+    return f"x{kind}_{body}" if 0 < len(body) <= LONGEST_BODY else f"ov_{kind}"
 
 
 def decode(code: str) -> Cells:
@@ -142,23 +143,24 @@ def orientations(cells: Collection[Cell]) -> Iterable[list[Cell]]:
 
 def _body(cells: list[Cell]) -> str:
     """Visits only the columns that have a cell: a long diagonal has a huge bounding box."""
-    left, top = map(min, zip(*cells, strict=True))
-    columns: defaultdict[tuple[int, int], int] = defaultdict(int)
-    for x, y in polled(cells):
-        columns[(y - top) // STRIP, x - left] |= 1 << (y - top) % STRIP
-    parts = []
-    last_strip = next_x = 0
-    for (strip, x), column in sorted(columns.items()):
-        if strip > last_strip:
-            parts.append("z" * (strip - last_strip))
-            last_strip, next_x = strip, 0
-        if x > next_x:
-            parts.append(_gap(x - next_x))
-        parts.append(DIGITS[column])
-        next_x = x + 1
-    return "".join(parts)
+    xs, ys = zip(*cells, strict=True)
+    left, top = min(xs), min(ys)
+    width = max(xs) - left + 2  # with an empty column, so that each strip ends in a gap
+    columns: dict[int, int] = {}  # by place, counted along one strip after another
+    for x, y in cells:
+        place = (y - top) // STRIP * width + x - left
+        columns[place] = columns.get(place, 0) | 1 << (y - top) % STRIP
+    body, end = "", 0
+    for place in sorted(columns):
+        if place > end:
+            strips = place // width - end // width
+            body += "z" * strips + _gap(place % width if strips else place - end)
+        body += DIGITS[columns[place]]
+        end = place + 1
+    return body
 
 
+@cache
 def _gap(length: int) -> str:
     longest, rest = divmod(length, LONGEST_GAP)
     return "yz" * longest + (("", "0", "w", "x")[rest] if rest < 4 else "y" + DIGITS[rest - 4])

@@ -81,7 +81,8 @@ def _has_hash_cells(text: Text) -> bool:
 
 
 def _is_row(line: str, hashes: bool) -> bool:
-    return not is_comment(line) or (hashes and bool(_HASH_ROW.fullmatch(line)))
+    """Where # draws cells, only a line with words in it is a # comment."""
+    return not is_comment(line) or (hashes and bool(re.fullmatch(r"\s*#\W*", line)))
 
 
 def _refuse_doubtful_hashes(lines: list[tuple[int, str, bool]], hashes: bool) -> None:

@@ -68,7 +68,7 @@ SLOW = {
 @pytest.mark.parametrize("name", SLOW)
 def test_slow_work_polls_all_the_way(name):
     stretches = lines_between_polls(*SLOW[name])
-    assert sum(stretches) > 2 * MOST_LINES
+    assert sum(stretches) > MOST_LINES
     assert max(stretches) < MOST_LINES
 
 

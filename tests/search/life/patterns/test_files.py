@@ -138,6 +138,7 @@ def test_a_pattern_may_have_no_cells(text):
         ("#REF!,1\n5,1\n", "line 1: expected two whole numbers"),
         (".O.\n#..\nOOO", "line 2: this could be a comment or a row"),
         ("####\n# glider\n.#.\n..#\n###", "line 1: this could be a comment or a row"),
+        (".#.\n#,#", "line 2: unexpected ','"),
         ("oxo\nxxo", "line 1: unexpected 'x'"),
         (".O.\n..O\nOOO\nbo$3o!", "line 4: unexpected 'b'"),
         ("#MCell 4.20\n#GAME Generations\n#L A", "line 2: the game is 'Generations'"),
