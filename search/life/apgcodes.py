@@ -10,11 +10,13 @@ strips of five rows joined by z. Each column of a strip is a digit, the top cell
 
 import re
 from collections.abc import Collection, Iterable
+from functools import cache
 
 import numpy as np
 
 from wormery.search.errors import BadInput
-from wormery.search.life.board import MAX_PATTERN_SIDE, Cells
+from wormery.search.life.board import Cells, check_size
+from wormery.search.life.polling import poll
 
 Cell = tuple[int, int]
 
@@ -84,7 +86,7 @@ NAMES = {
     GLIDER_PRODUCING: "glider-producing switch engine",
 }
 
-_CODE = re.compile(r"x[spq][0-9]+_((?:y[0-9a-z]|[0-9a-xz])*)")
+_CODE = re.compile(r"x[spq][0-9]+_((?:y[0-9a-z]|[0-9a-xz])*+)")
 _PERIOD = re.compile(r"(?:[a-z]+_)?(?:x|ov_)[pq]([0-9]+)")
 
 
@@ -106,9 +108,10 @@ def encode(phases: Collection[Collection[Cell]], moves: bool = False, period: in
     """
     period = period or len(phases)
     kind = f"q{period}" if moves else f"p{period}" if period > 1 else f"s{len(next(iter(phases)))}"
-    bodies = (_body(image) for phase in phases for image in orientations(phase))
-    body = min(bodies, key=lambda body: (len(body), body))
-    return f"x{kind}_{body}" if len(body) <= LONGEST_BODY else f"ov_{kind}"
+    small_enough = (phase for phase in phases if len(phase) <= STRIP * LONGEST_BODY)
+    bodies = (_body(image) for phase in small_enough for image in orientations(phase))
+    body = min(bodies, key=lambda body: (len(body), body), default="")
+    return f"x{kind}_{body}" if 0 < len(body) <= LONGEST_BODY else f"ov_{kind}"
 
 
 def decode(code: str) -> Cells:
@@ -126,28 +129,38 @@ def decode(code: str) -> Cells:
         else:
             cells += [(x, top + y) for y in range(STRIP) if DIGITS.index(token) >> y & 1]
             x += 1
-        if max(x, top) > MAX_PATTERN_SIDE:
-            raise BadInput(f"the apgcode is past the limit of {MAX_PATTERN_SIDE} cells a side")
+        check_size(max(x, top), len(cells))
     return np.array(cells, np.int64).reshape(-1, 2)
 
 
 def orientations(cells: Collection[Cell]) -> Iterable[list[Cell]]:
     """The eight rotations and reflections."""
     for across, down in (1, 1), (1, -1), (-1, 1), (-1, -1):
+        poll()
         yield [(across * x, down * y) for x, y in cells]
         yield [(down * y, across * x) for x, y in cells]
 
 
 def _body(cells: list[Cell]) -> str:
+    """Visits only the columns that have a cell: a long diagonal has a huge bounding box."""
     xs, ys = zip(*cells, strict=True)
-    left, top, right = min(xs), min(ys), max(xs)
-    strips = [[0] * (right - left + 1) for _ in range((max(ys) - top) // STRIP + 1)]
+    left, top = min(xs), min(ys)
+    width = max(xs) - left + 2  # with an empty column, so that each strip ends in a gap
+    columns: dict[int, int] = {}  # by place, counted along one strip after another
     for x, y in cells:
-        strips[(y - top) // STRIP][x - left] |= 1 << (y - top) % STRIP
-    text = "z".join("".join(DIGITS[column] for column in strip).rstrip("0") for strip in strips)
-    return re.sub(f"0{{2,{LONGEST_GAP}}}", _gap, text)
+        place = (y - top) // STRIP * width + x - left
+        columns[place] = columns.get(place, 0) | 1 << (y - top) % STRIP
+    body, end = "", 0
+    for place in sorted(columns):
+        if place > end:
+            strips = place // width - end // width
+            body += "z" * strips + _gap(place % width if strips else place - end)
+        body += DIGITS[columns[place]]
+        end = place + 1
+    return body
 
 
-def _gap(zeros: re.Match[str]) -> str:
-    length = len(zeros[0])
-    return {2: "w", 3: "x"}.get(length) or "y" + DIGITS[length - 4]
+@cache
+def _gap(length: int) -> str:
+    longest, rest = divmod(length, LONGEST_GAP)
+    return "yz" * longest + (("", "0", "w", "x")[rest] if rest < 4 else "y" + DIGITS[rest - 4])
