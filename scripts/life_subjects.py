@@ -35,7 +35,7 @@ def soup(seed: str | None, traits: dict[str, Any], watching: bool) -> Subject:
             traits = {"rows": rows, "cols": cols, "board": "torus", **traits}
     if not seed.isprintable():
         raise BadInput(f"The seed {seed!r} has characters that cannot be printed.")
-    family = Family(**traits)
+    family = Family.of_seed(seed, **traits)
     return Subject(family.cells(seed), family.world, seed, family)
 
 

@@ -9,7 +9,7 @@ import click
 from wormery.scripts import life_report
 from wormery.scripts.family_options import family_options
 from wormery.scripts.life_subjects import Subject, name_of_source, patterns, soup
-from wormery.scripts.options import count_type
+from wormery.scripts.options import count_type, single_option
 from wormery.scripts.output import check_writable, whole_file
 from wormery.scripts.pictures.options import size_option
 from wormery.scripts.watch import watch
@@ -25,7 +25,7 @@ SHORTEST_ANIMATION = 60
 
 @click.command("life")
 @click.argument("pattern", required=False, metavar="[FILE]")
-@click.option("--seed", help="The soup with this seed, such as ref-0.")
+@single_option("--seed", help="The soup with this seed, such as ref-0.")
 @family_options(root=False)
 @click.option("--json", "as_json", is_flag=True, help="Print a line of JSON for each pattern.")
 @click.option("--watch", "watching", is_flag=True, help="Animate it in the terminal instead.")
