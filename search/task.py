@@ -1,5 +1,8 @@
 """What a pool runs. Tasks and their results are small frozen dataclasses."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Protocol
 
 
@@ -12,6 +15,15 @@ class Context:
 
     def report(self, done: int, note: str = "") -> None:
         """Say how many steps or soups the task has done so far. Cheap: the pool throttles it."""
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        """The task is held up by a kernel that is not yet compiled."""
+        yield
+
+
+_NO_POOL = Context()
+current_context = ContextVar("current_context", default=_NO_POOL)
 
 
 class Task(Protocol):
