@@ -164,4 +164,4 @@ class DaskPool:
             if (logger := logging.getLogger(record.name)).isEnabledFor(record.levelno):
                 logger.handle(record)
         elif flight:
-            flight.activity = Activity(int(news["done"]), news["note"])
+            flight.activity = Activity(int(news["done"]), news["note"], news["compiling"])

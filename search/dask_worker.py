@@ -31,7 +31,8 @@ class DaskContext(WorkerContext):
         return self.pool in stopped_pools or state is None or state.state == "cancelled"
 
     def send(self, activity: Activity) -> None:
-        self.tell(done=str(activity.done), note=activity.note)  # msgpack's integers end at 2^64.
+        done = str(activity.done)  # msgpack's integers end at 2^64.
+        self.tell(done=done, note=activity.note, compiling=activity.compiling)
 
     def tell(self, **news: object) -> None:
         self.worker.log_event(TOPIC, {"key": self.key, **news})

@@ -3,12 +3,14 @@
 import logging
 import pickle
 import time
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wormery.search.errors import BadInput
 from wormery.search.pool import Activity, Failed, Finished
-from wormery.search.task import Context, Task
+from wormery.search.task import Context, Task, current_context
 
 log = logging.getLogger(__name__)
 
@@ -20,12 +22,26 @@ class WorkerContext(Context):
 
     def __init__(self) -> None:
         self._reported_at = time.monotonic()
+        self._activity = Activity(0, "")
 
     def report(self, done: int, note: str = "") -> None:
         now = time.monotonic()
         if now - self._reported_at >= self.interval:
             self._reported_at = now
-            self.send(Activity(int(done), note))
+            self._change_to(Activity(int(done), note))
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        before = self._activity
+        self._change_to(replace(before, note="compiling", compiling=True))
+        try:
+            yield
+        finally:
+            self._change_to(before)
+
+    def _change_to(self, activity: Activity) -> None:
+        self._activity = activity
+        self.send(activity)
 
     def send(self, activity: Activity) -> None:
         raise NotImplementedError
@@ -51,6 +67,7 @@ def execute(pickled_task: bytes, context: Context) -> bytes:
     """Run a task and return its pickled Reply."""
     if context.stopping():
         return pickle.dumps(Reply(began=False))
+    current_context.set(context)
     try:
         task = pickle.loads(pickled_task)
         log.debug("Started %s", task)

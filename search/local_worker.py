@@ -28,9 +28,12 @@ class LocalContext(WorkerContext):
     def stopping(self) -> bool:
         return bool(self._stop_flag.value)
 
-    def send(self, activity: Activity) -> None:
+    def report(self, done: int, note: str = "") -> None:
         if self._outbox.empty():  # Otherwise the parent is busy, and reports would pile up.
-            self._outbox.put(pickle.dumps(activity))
+            super().report(done, note)
+
+    def send(self, activity: Activity) -> None:
+        self._outbox.put(pickle.dumps(activity))
 
 
 def serve(pipe: Connection, stop_flag: Any, log_queue: Any, log_level: int) -> None:

@@ -17,6 +17,7 @@ class Activity:
 
     done: int
     note: str
+    compiling: bool = False
 
 
 @dataclass(frozen=True)

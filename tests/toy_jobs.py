@@ -10,6 +10,7 @@ import time
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 from tests.command_line import wait_until
 from wormery.scripts.job import Progress
@@ -78,6 +79,34 @@ class Hold:
 
     def release(self):
         (self.folder / "released").touch()
+
+
+@dataclass(frozen=True)
+class Compile:
+    """Calls a kernel whose compiling lasts as long as `hold`."""
+
+    hold: Hold
+
+    def run(self, context):
+        from numba.core import event
+
+        from wormery.search.native import kernel
+
+        hold = self.hold
+
+        class Stall(event.Listener):
+            def on_start(self, _):
+                hold.run(context)
+
+            def on_end(self, _):
+                pass
+
+        with (
+            patch.dict(os.environ, XDG_CACHE_HOME=str(hold.folder)),
+            event.install_listener("numba:compile", Stall()),
+        ):
+            kernel(lambda: 0)()
+        return "stopped" if context.stopping() else "compiled"
 
 
 class ToyJob:

@@ -3,11 +3,12 @@ import os
 import re
 import signal
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
-from tests.toy_jobs import Echo, Hold, Raise, Say, ToyJob
-from wormery.scripts import batch, logs
+from tests.toy_jobs import Compile, Echo, Hold, Raise, Say, ToyJob
+from wormery.scripts import batch, logs, stopping
 from wormery.scripts.batch import run_batch
 from wormery.scripts.options import BatchOptions
 from wormery.search.errors import WormeryError
@@ -60,6 +61,28 @@ def test_the_time_limit_abandons_a_task_that_will_not_stop(database, tmp_path):
     assert run_batch(job, replace(OPTIONS, time_limit=0.5), database).timed_out
     run, _ = last_run(database)
     assert (run.state, run.reason, job.saved) == ("finished", "time limit", [])
+
+
+@pytest.mark.parametrize(("seconds", "saved"), [(60, ["compiled"]), (200, [])])
+def test_a_short_time_limit_leaves_out_compiling_within_reason(
+    database, tmp_path, monkeypatch, seconds, saved
+):
+    """The clock moves only while the task compiles, by ten seconds at each look."""
+
+    def pass_time(bar):
+        if hold.pids() and bar._pool.activity() and clock.now < seconds:
+            clock.now += 10
+        elif clock.now == seconds:
+            hold.release()
+
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    for module in (batch, stopping):
+        monkeypatch.setattr(module, "time", clock)
+    monkeypatch.setattr(batch.ProgressBar, "refresh", pass_time)
+    hold = Hold(tmp_path, attentive=False)
+    job = ToyJob([Compile(hold)])
+    report = run_batch(job, replace(OPTIONS, time_limit=3), database)
+    assert (job.saved, report.timed_out) == (saved, not saved)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.servers import dask_cluster
-from tests.toy_jobs import Echo, Hold, Raise, Say, collect_until, drain, results
+from tests.toy_jobs import Compile, Echo, Hold, Raise, Say, collect_until, drain, results
 from wormery.search.errors import BadInput
 from wormery.search.pool import Activity, Failed, Finished, open_pool
 
@@ -61,6 +61,14 @@ def test_a_running_task_reports_and_saves_when_stopped(pool, tmp_path):
     pool.stop()
     assert drain(pool) == [Finished(Hold(tmp_path), "checkpoint")]
     assert pool.activity() == []
+
+
+def test_a_task_says_while_it_compiles(pool, tmp_path):
+    hold = Hold(tmp_path, attentive=False)
+    pool.submit(Compile(hold))
+    collect_until(pool, lambda: pool.activity() == [Activity(0, "compiling", compiling=True)])
+    hold.release()
+    assert drain(pool) == [Finished(Compile(hold), "compiled")]
 
 
 def test_workers_log_under_their_names(pool, caplog):
