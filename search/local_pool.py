@@ -63,7 +63,11 @@ class Worker:
         self.pipe, far_end = _spawn.Pipe()
         with _spawning():
             self.log_handler = MultiProcessingHandler(f"{name} log", Relay())
-            arguments = (far_end, stop_flag, self.log_handler.queue, log.getEffectiveLevel())
+            queue = self.log_handler.queue
+            # To close, the handler waits for `qsize() == 0`. macOS has no `qsize`, and elsewhere it
+            # counts records that died with the worker. By then all that will come is in the pipe.
+            queue.qsize = lambda: int(not queue.empty())
+            arguments = (far_end, stop_flag, queue, log.getEffectiveLevel())
             self.process = _spawn.Process(target=serve, name=name, args=arguments)
             # The worker inherits the mask, so Ctrl-C cannot catch it while it starts.
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
@@ -146,6 +150,9 @@ class LocalPool:
 
     def activity(self) -> list[Activity]:
         return [worker.activity for worker in self._workers if worker.activity]
+
+    def lack(self) -> None:
+        return None
 
     def stop(self) -> None:
         self._stop_flag.value = 1

@@ -1,3 +1,4 @@
+import logging
 import os
 import resource
 import signal
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.command_line import is_gone, wait_until
-from tests.toy_jobs import Die, Echo, Hold, collect_until, drain, results
+from tests.toy_jobs import Die, Echo, Hold, Say, collect_until, drain, results
 from wormery.search import local_pool
 from wormery.search.local_pool import LocalPool
 from wormery.search.pool import Failed, Finished
@@ -64,6 +65,21 @@ def test_nothing_waits_behind_a_bulky_task(tmp_path):
         for task in (Hold(tmp_path, bulky=True), *map(Echo, range(5))):
             pool.submit(task)
         assert len(collect_until(pool, lambda: len(pool) == 1)) == 5
+
+
+def test_logs_need_no_qsize_which_macos_lacks(pool, monkeypatch, caplog):
+    def qsize(queue):
+        raise NotImplementedError
+
+    monkeypatch.setattr("multiprocessing.queues.Queue.qsize", qsize)
+    monkeypatch.setattr("threading.excepthook", (crashes := []).append)
+    caplog.set_level(logging.INFO, "wormery")
+    pool.submit(Say("heard"))
+    collect_until(pool, lambda: "heard" in caplog.messages)
+    reader = pool._workers[0].log_handler._receive_thread
+    pool.close()
+    reader.join()
+    assert crashes == []
 
 
 def test_a_low_limit_on_open_files_is_raised():
