@@ -121,7 +121,7 @@ class Batch:
         self.cut_short = False
         self.skipped = 0
         self._skips_in_a_row = 0
-        self._unsaved = False
+        self._unsaved = self._has_results = False
         self._flushed_at = self._heartbeat_at = 0.0
 
     def work(self, stop: ExtensibleStop) -> None:
@@ -135,12 +135,15 @@ class Batch:
             else:
                 return
         self.cut_short = True
+        lack = self.pool.lack()
         self.pool.stop()
         while len(self.pool) and not stop.insisted and stop.age() < self._grace():
             self._wait_for_results(stop)
             self._save_if_due()
         self._collect(timeout=0)
         self._flush()
+        if lack and not stop.signal and not self._has_results:
+            raise WormeryError(f"Nothing was done within the time limit: {lack}.")
 
     def end(self, state: str, reason: str | None) -> None:
         self._record(state=state, reason=reason, finished_at=runs.now())
@@ -165,7 +168,7 @@ class Batch:
                 self._skip(outcome)
             else:
                 self.job.accept(outcome.task, outcome.result)
-                self._unsaved = True
+                self._unsaved = self._has_results = True
                 self._skips_in_a_row = 0
         self.bar.refresh()
 

@@ -19,7 +19,15 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from wormery.search import dask_worker
-from wormery.search.dask_roster import ROLL_CALL_INTERVAL, Roster, run_if_fit
+from wormery.search.dask_placement import Placement, Stopped
+from wormery.search.dask_roster import (
+    PYTHON,
+    ROLL_CALL_INTERVAL,
+    Roster,
+    python_in,
+    run_if_fit,
+    wanted,
+)
 from wormery.search.errors import WormeryError
 from wormery.search.execution import Reply
 from wormery.search.pool import Activity, Failed, Finished, is_bulky
@@ -29,7 +37,7 @@ from wormery.search.version import version
 TASKS_PER_THREAD = 3  # One running, and two to cover the round trip and the parent's writing.
 CONNECT_TIMEOUT = 10
 CLOSE_TIMEOUT = 1
-STAFFING_POLL = 0.05
+MAX_DEATHS_ALONE = 3
 ATTEMPT_MARK = "-try"
 
 
@@ -46,16 +54,26 @@ class DaskPool:
         self._flights: dict[str, Flight] = {}
         self._arrivals: SimpleQueue[tuple[str, Reply] | Exception] = SimpleQueue()
         self._coroutines: set[Any] = set()
-        self._stopping = False
 
         logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We report its errors.
         warnings.filterwarnings("ignore", "Sending large graph")  # A checkpoint, sent once.
+        warnings.filterwarnings("ignore", r"(?s)Mismatched versions.*\| python ")  # We name them.
         try:
             self._client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
+            scheduler: Any = self._client.scheduler
+            python = python_in(
+                self._client.sync(scheduler.versions, callback_timeout=CONNECT_TIMEOUT)
+            )
         except (OSError, RuntimeError, TypeError, ValueError) as error:
             raise WormeryError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+        if python != PYTHON:  # It unpickles each task's code, and pickles it again.
+            self.close()
+            raise WormeryError(
+                f"The Dask scheduler at {address} has Python {python}, not {PYTHON}."
+            )
         self._client.subscribe_topic(dask_worker.TOPIC, self._on_news)
         self._roster = Roster(self._client)
+        self._placement = Placement(self._roster)
         self._start(self._roster.keep_calling())
 
     def __len__(self) -> int:
@@ -85,8 +103,11 @@ class DaskPool:
     def activity(self) -> list[Activity]:
         return [activity for flight in self._flights.values() if (activity := flight.activity)]
 
+    def lack(self) -> str | None:
+        return None if self._roster.threads else f"there was no Dask worker with {wanted()}"
+
     def stop(self) -> None:
-        self._stopping = True
+        self._placement.stopping = True
         self._start(self._tell_workers_to_stop())
 
     def close(self) -> None:
@@ -113,34 +134,41 @@ class DaskPool:
         started.add_done_callback(self._coroutines.discard)
 
     async def _fly(self, key: str, pickled_task: bytes) -> None:
-        reply = None
-        while reply is None:
-            if self._stopping:
-                reply = Reply(began=False)
-            elif not self._roster.threads:
-                await asyncio.sleep(STAFFING_POLL)
-            elif (reply := await self._attempt(key, pickled_task)) is None:
-                await asyncio.sleep(ROLL_CALL_INTERVAL)
+        try:
+            reply = await self._keep_trying(key, pickled_task)
+        except Stopped:
+            reply = Reply(began=False)
         self._arrivals.put((key, reply))
 
-    async def _attempt(self, key: str, pickled_task: bytes) -> Reply | None:
-        """None if it met a worker of another version, or all that might run it have left."""
-        allowed = self._roster.restriction()
+    async def _keep_trying(self, key: str, pickled_task: bytes) -> Reply:
+        """Dask blames a death on every task that the worker held, so only deaths alone count."""
+        for placement in [self._placement.shared, *[self._placement.alone] * MAX_DEATHS_ALONE]:
+            async with placement() as allowed:
+                if reply := await self._attempt(key, pickled_task, allowed):
+                    return reply
+        return Reply(error=f"{MAX_DEATHS_ALONE} workers died running it alone")
+
+    async def _attempt(
+        self, key: str, pickled_task: bytes, allowed: frozenset[str]
+    ) -> Reply | None:
+        """None if Dask gave up on it, or all the workers that might run it have gone."""
+        if self._placement.stopping:
+            raise Stopped
         future = self._client.submit(
             run_if_fit,
             *(version(), self._id, pickled_task),
             key=f"{key}{ATTEMPT_MARK}{uuid.uuid4().hex[:8]}",
-            workers=allowed,
+            workers=list(allowed),
         )
         fetching = asyncio.ensure_future(future.result())
         try:
             while not fetching.done():
-                if allowed and not allowed & self._roster.fit():
+                if not allowed & self._roster.fit():
                     return None
                 await asyncio.wait([fetching], timeout=ROLL_CALL_INTERVAL)
             pickled_reply = fetching.result()
-        except KilledWorker as error:
-            return Reply(error=f"{error.allowed_failures + 1} workers died running it")
+        except KilledWorker:
+            return None
         finally:
             fetching.cancel()
             future.release()
@@ -154,7 +182,7 @@ class DaskPool:
 
             stopped_pools.append(pool)
 
-        await self._client.run(stop, on_error="ignore")
+        await self._client.run(stop, workers=list(self._roster.fit()), on_error="ignore")
 
     def _on_news(self, event: tuple[float, dict[str, Any]]) -> None:
         _, news = event

@@ -118,12 +118,15 @@ class Cluster:
 
     def add_workers(self, *names, arguments=()):
         """Return only when the scheduler knows all of them."""
+        self.start_workers(*names, arguments=arguments)
+        wait_until(lambda: set(names) <= self.worker_names())
+
+    def start_workers(self, *names, arguments=()):
         for name in names:
             self._start(
                 name, "worker", self.address, "--name", name, "--nthreads", "1", "--no-nanny",
                 "--memory-limit", "0", "--local-directory", self.folder, *arguments,
             )  # fmt: skip
-        wait_until(lambda: set(names) <= self.worker_names())
 
     def worker_names(self):
         return set(self.client.run_on_scheduler(_running_workers))

@@ -46,8 +46,11 @@ class Die:
     """Kills its worker: always, or only the first time if given a file to remember by."""
 
     memory: Path | None = None
+    after: "Hold | None" = None
 
     def run(self, context):
+        if self.after:
+            self.after.run(context)
         if self.memory and self.memory.exists():
             return "survived"
         if self.memory:

@@ -6,13 +6,20 @@ from contextlib import closing
 
 import pytest
 
-from tests.command_line import wait_until
+from tests.command_line import call, wait_until
 from tests.servers import PATIENCE, dask_cluster, require_module
 from tests.toy_jobs import Die, Echo, Hold, collect_until, drain, results
 from wormery.search.errors import WormeryError
 from wormery.search.pool import Failed, Finished, open_pool
 
 OUTDATED = ["--preload", "import wormery.search.version as v; v.version = lambda: '0.0.1'"]
+
+# Claims another Python, and exits if it is sent code, as one may crash.
+ON_ANOTHER_PYTHON = """
+import os, distributed.versions as v, distributed.worker as w
+v.get_system_info = lambda: {"python": "3.99.0.final.0"}
+w.run = w.Worker.execute = lambda *_, **__: os._exit(1)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -38,12 +45,46 @@ def test_only_workers_of_this_version_are_used(tmp_path, caplog, monkeypatch):
 
         monkeypatch.setattr("wormery.search.dask_roster.WAIT_AMONG_REFUSED", 0)
         cluster.processes["second"].kill()
-        with pytest.raises(WormeryError, match="No Dask worker with wormery"):
+        with pytest.raises(WormeryError, match="No Dask worker with Python"):
             collect_until(pool, lambda: False)
 
 
-def test_a_dead_workers_task_is_retried_until_dask_gives_up(tmp_path, monkeypatch):
-    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "1")
+def test_a_worker_on_another_python_is_sent_no_code(tmp_path, caplog):
+    with dask_cluster(["one"]) as cluster, closing(open_pool(1, cluster.address)) as pool:
+        pool.submit(Hold(tmp_path))
+        collect_until(pool, pool.activity)
+        pool.submit(Echo(1))  # Queued, so Dask would gladly give it to a newcomer.
+        cluster.add_workers("late", arguments=["--preload", ON_ANOTHER_PYTHON])
+        pool.submit(Echo(2))
+        collect_until(pool, lambda: "Refused Dask worker late: it has Python 3.99" in caplog.text)
+        pool.stop()
+        assert Finished(Hold(tmp_path), "checkpoint") in drain(pool)
+        assert cluster.processes["late"].poll() is None
+
+
+def test_a_scheduler_on_another_python_is_refused(monkeypatch):
+    monkeypatch.setattr("wormery.search.dask_pool.PYTHON", "3.99")
+    with (
+        dask_cluster([]) as cluster,
+        pytest.raises(WormeryError, match=r"has Python .*, not 3\.99"),
+    ):
+        open_pool(1, cluster.address)
+
+
+def test_a_run_that_ends_for_want_of_a_worker_fails():
+    with dask_cluster([]) as cluster:
+        result = call("soups", "--scheduler", cluster.address, "--time-limit", "1s", "-q", status=1)
+    assert "Nothing was done within the time limit: there was no Dask worker" in result.stderr
+
+
+def test_stopping_drops_a_task_that_has_no_worker():
+    with dask_cluster([]) as cluster, closing(open_pool(1, cluster.address)) as pool:
+        pool.submit(Echo(1))
+        pool.stop()
+        assert drain(pool) == []
+
+
+def test_a_dead_workers_task_is_retried(tmp_path):
     with dask_cluster() as cluster, closing(open_pool(1, cluster.address)) as pool:
         task = Hold(tmp_path)
         pool.submit(task)
@@ -53,9 +94,25 @@ def test_a_dead_workers_task_is_retried_until_dask_gives_up(tmp_path, monkeypatc
         task.release()
         assert drain(pool) == [Finished(task, "released")]
 
-        cluster.add_workers("three")
-        pool.submit(Die())
-        assert drain(pool) == [Failed(Die(), "2 workers died running it")]
+
+def test_a_task_queued_behind_a_deadly_one_is_not_blamed(tmp_path, monkeypatch):
+    def waiting_on_the_worker():
+        return cluster.client.run(lambda dask_worker: len(dask_worker.state.ready))
+
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")
+    monkeypatch.setattr("wormery.search.dask_pool.MAX_DEATHS_ALONE", 1)
+    with dask_cluster(["one"]) as cluster, closing(open_pool(1, cluster.address)) as pool:
+        deadly = Die(after=Hold(tmp_path))
+        pool.submit(deadly)
+        collect_until(pool, deadly.after.pids)
+        pool.submit(Echo(1))
+        wait_until(lambda: any(waiting_on_the_worker().values()))
+        deadly.after.release()
+        cluster.processes["one"].wait(PATIENCE)
+
+        cluster.start_workers("two", "three")
+        blamed = Failed(deadly, "1 workers died running it alone")
+        assert set(drain(pool)) == {blamed, Finished(Echo(1), 1)}
 
 
 def test_tasks_end_with_their_client_and_clients_with_their_scheduler(tmp_path):
