@@ -8,7 +8,8 @@ import click
 
 from wormery.scripts.options import COUNT, SIZE
 from wormery.search.errors import BadInput
-from wormery.search.memory import LEAST, default_memory
+from wormery.search.machine import address_limit
+from wormery.search.memory import LEAST, default_memory, most_memory
 from wormery.search.worms.rules import Rule
 
 log = logging.getLogger(__name__)
@@ -29,10 +30,15 @@ memory_option: Callable[..., Any] = click.option(
 )
 
 
-def memory_for(workers: int, asked: int | None) -> int:
+def memory_for(workers: int, asked: int | None, *, on_cluster: bool = False) -> int:
+    """A cluster's workers have their own `ulimit`, and keep within it by themselves."""
     if asked is not None and asked < LEAST:
         raise BadInput(
             f"--memory must be at least {LEAST >> 20}M: Python and Numba need most of it."
+        )
+    if asked and asked > most_memory() and not on_cluster:
+        raise BadInput(
+            f"Under `{address_limit()}`, --memory can be at most {most_memory() >> 20}M."
         )
     return asked or default_memory(workers)
 

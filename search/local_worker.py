@@ -13,7 +13,7 @@ from threading import Thread
 from typing import Any
 
 from wormery.search.execution import WorkerContext, execute
-from wormery.search.machine import collect_garbage_seldom
+from wormery.search.machine import collect_garbage_seldom, make_threads_frugal
 from wormery.search.pool import Activity
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
@@ -41,6 +41,7 @@ def serve(pipe: Connection, stop_flag: Any, log_queue: Any, log_level: int) -> N
     for number in STOP_SIGNALS:  # They reach the whole process group, but the parent decides.
         signal.signal(number, signal.SIG_IGN)
     collect_garbage_seldom()
+    make_threads_frugal()
     logger = logging.getLogger("wormery")
     logger.addHandler(QueueHandler(log_queue))
     logger.setLevel(log_level)

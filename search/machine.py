@@ -1,13 +1,34 @@
 """How many cores and how much memory this process may use, in a container or out of one."""
 
+import ctypes
 import gc
 import math
 import os
+import resource
+import threading
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 CGROUPS = Path("/sys/fs/cgroup")
 MEMBERSHIP = Path("/proc/self/cgroup")
+ULIMITS = {resource.RLIMIT_AS: "-v", resource.RLIMIT_DATA: "-d"}
+THREAD_STACK_BYTES = 1 << 20
+M_ARENA_MAX = -8  # From glibc's malloc.h.
+
+
+class AddressLimit(NamedTuple):
+    size: int
+    flag: str
+
+    def __str__(self) -> str:
+        return f"ulimit {self.flag} {self.size // 1024}"
+
+    def unreserved(self) -> int:
+        import psutil  # Not at the top, where it would slow --help.
+
+        usage = psutil.Process().memory_info()
+        return self.size - (usage.vms if self.flag == "-v" else getattr(usage, "data", 0))
 
 
 def usable_cores() -> int:
@@ -25,6 +46,20 @@ def usable_memory() -> int:
     for folder in _cgroup_folders("memory"):
         limits += _numbers(folder, "memory.max", "memory.high", "memory.limit_in_bytes")
     return min(limits)
+
+
+def address_limit() -> AddressLimit | None:
+    """The tighter of `ulimit -v` and `ulimit -d`. Each process has all of it to itself."""
+    limits = [AddressLimit(resource.getrlimit(kind)[0], flag) for kind, flag in ULIMITS.items()]
+    return min((limit for limit in limits if limit.size != resource.RLIM_INFINITY), default=None)
+
+
+def make_threads_frugal() -> None:
+    """Under `ulimit`: by default each thread reserves 8 MB of stack and, with glibc, 64 of heap."""
+    if address_limit():
+        threading.stack_size(THREAD_STACK_BYTES)
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(M_ARENA_MAX, 1)
 
 
 def _cgroup_folders(controller: str) -> Iterator[Path]:

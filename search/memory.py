@@ -1,14 +1,49 @@
-"""The default of --memory."""
+"""How much memory a process may plan on: the default of --memory, and what `ulimit` allows."""
 
-from wormery.search.machine import usable_memory
+import sys
+
+from wormery.search.errors import BadInput
+from wormery.search.machine import address_limit, usable_memory
 
 PREFERRED = 4 * 2**30
 LEAST = 256 * 2**20
 FOR_THE_PARENT = 512 * 2**20
 SHARE = 0.85  # The rest is for the system and other programs.
 
+# `ulimit` counts what is reserved, used or not: libraries, stacks, and the spare rows of tables.
+IDLE_ADDRESSES = 256 * 2**20
+SHARE_OF_ADDRESSES = 0.7
+LOWEST_ADDRESS_LIMIT = 700_000 * 1024
+
 
 def default_memory(workers: int) -> int:
-    """Bytes for each worker: 4 GB, or less if the machine or container cannot give all that."""
+    """Bytes for each worker: 4 GB, or less if the machine, container or `ulimit` gives less."""
     each = int(usable_memory() * SHARE - FOR_THE_PARENT) // workers
-    return max(LEAST, min(PREFERRED, each // 2**20 * 2**20))
+    return max(LEAST, min(PREFERRED, each // 2**20 * 2**20, most_memory()))
+
+
+def most_memory() -> int:
+    """The highest --memory that works under this process's `ulimit`."""
+    check_address_limit()
+    if limit := address_limit():
+        return int((limit.size - IDLE_ADDRESSES) * SHARE_OF_ADDRESSES) // 2**20 * 2**20
+    return sys.maxsize
+
+
+def room_under_limit() -> int:
+    """What new tables may take. A Dask worker, or one that has run soups, has reserved much."""
+    if limit := address_limit():
+        return int(limit.unreserved() * SHARE_OF_ADDRESSES)
+    return sys.maxsize
+
+
+def check_address_limit() -> None:
+    """Under a lower one, compiling and starting threads fail in ways that cannot be caught."""
+    if (limit := address_limit()) and limit.size < LOWEST_ADDRESS_LIMIT:
+        raise BadInput(f"`{limit}` is too low. Raise it to {LOWEST_ADDRESS_LIMIT // 1024} or more.")
+
+
+def cannot_reserve(size: int) -> BadInput:
+    if limit := address_limit():
+        return BadInput(f"`{limit}` leaves no room for a table of {size >> 20:,} MB. Raise it.")
+    return BadInput(f"This machine has no room for a table of {size >> 20:,} MB. Lower --memory.")

@@ -6,6 +6,8 @@ from typing import Any, Protocol
 
 from wormery.search.errors import BadInput
 from wormery.search.extras import require_extra
+from wormery.search.machine import make_threads_frugal
+from wormery.search.memory import check_address_limit
 from wormery.search.task import Task
 
 SCHEDULER_ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[0-9a-fA-F:]+\]):([0-9]{1,5})")
@@ -47,6 +49,9 @@ class Pool(Protocol):
 
     def activity(self) -> list[Activity]: ...
 
+    def lack(self) -> str | None:
+        """Why the pool has no worker to run a task on, if it has none."""
+
     def stop(self) -> None:
         """Ask running tasks to return what they have, and drop the others."""
 
@@ -54,6 +59,8 @@ class Pool(Protocol):
 
 
 def open_pool(workers: int, scheduler: str | None = None) -> Pool:
+    check_address_limit()
+    make_threads_frugal()
     if scheduler is None:
         from wormery.search.local_pool import LocalPool
 

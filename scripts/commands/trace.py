@@ -3,13 +3,7 @@ import sys
 
 import click
 
-from wormery.scripts.worm_options import (
-    max_steps_option,
-    memory_for,
-    note_leftovers,
-    rule_argument,
-)
-from wormery.search.worms.grid import ALL_EATEN
+from wormery.scripts.worm_options import max_steps_option, note_leftovers, rule_argument
 from wormery.search.worms.notation import parse_rule
 
 log = logging.getLogger(__name__)
@@ -20,17 +14,16 @@ log = logging.getLogger(__name__)
 @max_steps_option
 def command(text: str, cap: int) -> None:
     """Print the position of the head after each step, as (1,0),(1,1),(0,0),..."""
-    from wormery.search.worms.stepper import Stepper
-    from wormery.search.worms.trail import stream
+    from wormery.search.worms.trail import Tracer
 
     rule = parse_rule(text)
-    worm = Stepper(cap, memory_for(1, None), noting=True)
+    worm = Tracer(rule, cap)
     separator = ""
-    for piece in stream(worm, rule, cap):
+    for piece in worm.positions():
         sys.stdout.write(separator + ",".join([f"({x},{y})" for x, y in piece.tolist()]))
         separator = ","
     print(flush=True)
-    if worm.situation == ALL_EATEN:
-        note_leftovers(rule, worm.rule, worm.steps)
+    if worm.fate == "died":
+        note_leftovers(rule, worm.engine.rule, worm.engine.steps)
     else:
         log.info("Note: the worm is still alive at step %s, the --max-steps.", f"{cap:,}")

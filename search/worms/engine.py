@@ -40,8 +40,10 @@ class Engine(ABC):
 
     steps: int
 
-    def __init__(self, stride: int, decisions: Iterable[Decision] = ()) -> None:
+    def __init__(self, stride: int, decisions: Iterable[Decision] = (), *, noting: bool) -> None:
         self.decisions = tuple(decisions)
+        self._noting = noting
+        self._noted: list[NDArray[np.uint8]] = []
         self._stride = stride
         self._table: NDArray[np.int16] = np.zeros(3 * ROWS, np.int16)
         for turn in free_turns(situation_at(0, 0)):
@@ -58,6 +60,16 @@ class Engine(ABC):
                 out * ROWS_PER_HEADING,
                 eaten | 1 << opposite(heading) | 1 << out,
             )
+
+    def _note(self, headings: NDArray[np.uint8]) -> None:
+        if self._noting:
+            self._noted.append(headings)
+
+    def take_headings(self) -> NDArray[np.uint8]:
+        """The direction of each step since the last call. Needs `noting`."""
+        assert self._noting
+        headings, self._noted = np.concatenate([np.empty(0, np.uint8), *self._noted]), []
+        return headings
 
     @property
     def rule(self) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from numba import uintp
 from numpy.typing import NDArray
 
+from wormery.search.memory import default_memory, room_under_limit
 from wormery.search.native import helper, kernel, lazy_zeros, prefetch
 from wormery.search.worms.deep.building import from_tiles
 from wormery.search.worms.deep.tree import Tree
@@ -36,7 +37,7 @@ TILE_AT, CELL, HEADING, TILES = range(4)
 DX, DY = np.array(MOVES).T.copy()
 CACHE_LINE = 64
 STEPS_A_CALL = 1 << 23
-USUAL_MEMORY = 4 << 30
+FEWEST_STEPS_A_TILE = TILE // 3  # Any TILE steps stay within 2x2 tiles, so enter at most three.
 
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -119,24 +120,25 @@ def _walk(
 class Stepper(Engine):
     """A worm run step by step, with room for `most_steps` or for `memory` bytes of lattice."""
 
-    def __init__(self, most_steps: int, memory: int = USUAL_MEMORY, *, noting: bool = False):
-        super().__init__(STRIDE)
-        room = max(4, min(most_steps // 4 + 16, memory // BYTES_A_TILE))
+    def __init__(self, most_steps: int, memory: int | None = None, *, noting: bool = False):
+        super().__init__(STRIDE, noting=noting)
+        most_tiles = most_steps // FEWEST_STEPS_A_TILE + 16
+        memory = min(memory or default_memory(1), room_under_limit())
+        room = max(4, min(most_tiles, memory // BYTES_A_TILE))
         self._cells = lazy_zeros((room + 1) * TILE_BYTES, np.uint8, dense=most_steps > 10**6)
         self._tiles = lazy_zeros(room * 3, np.int64).reshape(room, 3)
         self._buckets = lazy_zeros(1 << (room // 4).bit_length(), np.int32)
         self._head = np.zeros(4, np.int64)
-        self._noted: list[Bytes] | None = [np.zeros(1, np.uint8)] if noting else None
+        self._note(np.zeros(1, np.uint8))
         self.steps = 1
         self._step(0)
 
     def _step(self, limit: int) -> int:
-        headings = np.empty(0 if self._noted is None else limit, np.uint8)
+        headings = np.empty(limit if self._noting else 0, np.uint8)
         lattice = (self._cells, self._tiles, self._buckets, self._head)
         taken: int = _walk(self._table, *lattice, limit, headings)
         self.steps += taken
-        if self._noted is not None:
-            self._noted.append(headings[:taken])
+        self._note(headings[:taken])
         return taken
 
     def _run(self, cap: int) -> bool:
@@ -167,12 +169,6 @@ class Stepper(Engine):
         y, x = divmod(cell - tile * TILE_BYTES - STRIDE, STRIDE)
         tile_x, tile_y = self._tiles[tile, :2].tolist()
         return tile_x * TILE + x, tile_y * TILE + y
-
-    def take_headings(self) -> Bytes:
-        """The direction of each step since the last call. Needs `noting`."""
-        assert self._noted is not None
-        headings, self._noted = np.concatenate([np.empty(0, np.uint8), *self._noted]), []
-        return headings
 
     def tree(self) -> Tree:
         end = int(self._head[TILES]) + 1

@@ -6,11 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from wormery.search.worms.paths import positions_of
+from wormery.search.memory import default_memory
+from wormery.search.worms.deep.engine import DeepEngine
+from wormery.search.worms.engine import Engine, OutOfMemory
+from wormery.search.worms.paths import Headings, Integers, positions_of
 from wormery.search.worms.rules import Decision, Fate, Rule, digits_of, ran_out
 from wormery.search.worms.stepper import Stepper
+from wormery.search.worms.worm import engine_bytes
 
 STEPS_A_PIECE = 1 << 17
+LATTICE_BYTES = 48 << 20  # A million steps of a straight line, or a hundred million of a blob.
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,11 @@ class Trail:
 
     def positions(self) -> NDArray[np.int64]:
         """(x, y) of the origin, then of the head after each step."""
-        return positions_of(self.headings)
+        positions = np.zeros((len(self.headings) + 1, 2), np.int64)
+        for start in range(0, len(self.headings), STEPS_A_PIECE):  # Spares two arrays as large.
+            piece = positions_of(self.headings[start : start + STEPS_A_PIECE])
+            positions[start : start + len(piece)] = positions[start] + piece
+        return positions
 
     def require_whole_rule(self) -> "Trail":
         if self.fate == "undecided":
@@ -36,22 +45,45 @@ class Trail:
         return self
 
 
+class Tracer:
+    """A worm that notes each step, and keeps a large trail as a tree, which stores repeats once."""
+
+    def __init__(self, rule: Rule, cap: int) -> None:
+        self.engine: Engine = Stepper(cap, LATTICE_BYTES, noting=True)
+        self.fate: Fate = "capped"
+        self._rule, self._cap = rule, cap
+
+    def pieces(self) -> Iterator[Headings]:
+        """The direction of each step, to the worm's death, the end of its rule, or the cap."""
+        while True:
+            try:
+                end = min(self._cap, self.engine.steps + STEPS_A_PIECE)
+                self.fate = self.engine.follow(self._rule, end)
+            except OutOfMemory:
+                if not isinstance(self.engine, Stepper):
+                    raise
+                yield self.engine.take_headings()
+                tree, memory = self.engine.tree(), engine_bytes(default_memory(1))
+                self.engine = DeepEngine(tree, self.engine.decisions, memory, noting=True)
+                continue
+            yield self.engine.take_headings()
+            if self.fate != "capped" or self.engine.steps == self._cap:
+                return
+
+    def positions(self) -> Iterator[Integers]:
+        """The head's, a piece at a time. A faulty rule raises before its piece comes."""
+        start = np.zeros(2, np.int64)
+        for headings in self.pieces():
+            if self.fate == "undecided":
+                raise ran_out(self.engine.rule, self.engine.steps, self.engine.situation)
+            if len(headings):
+                piece = start + positions_of(headings)[1:]
+                start = piece[-1]
+                yield piece
+
+
 def follow(rule: Rule, cap: int) -> Trail:
     """The path to the worm's death, to the end of its rule, or to step `cap`."""
-    worm = Stepper(cap, noting=True)
-    fate = worm.follow(rule, cap)
-    return Trail(worm.take_headings(), worm.decisions, fate, worm.situation)
-
-
-def stream(worm: Stepper, rule: Rule, cap: int) -> Iterator[NDArray[np.int64]]:
-    """The head's positions, a piece at a time. A faulty rule raises before its piece comes."""
-    start = np.zeros(2, np.int64)
-    while True:
-        fate = worm.follow(rule, min(cap, worm.steps + STEPS_A_PIECE))
-        if fate == "undecided":
-            raise ran_out(worm.rule, worm.steps, worm.situation)
-        piece = start + positions_of(worm.take_headings())
-        start = piece[-1]
-        yield piece[1:]
-        if fate == "died" or worm.steps == cap:
-            return
+    worm = Tracer(rule, cap)
+    headings = np.concatenate(list(worm.pieces()))
+    return Trail(headings, worm.engine.decisions, worm.fate, worm.engine.situation)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import psutil
 
+from wormery.search.memory import room_under_limit
 from wormery.search.worms.checkpoint import Checkpoint
 from wormery.search.worms.deep.engine import DeepEngine
 from wormery.search.worms.deep.tree import Tree
@@ -30,7 +31,7 @@ LATTICE_HEADROOM = 1.1
 
 
 class Worm:
-    """A worm that follows `rule` in a process of at most `memory` bytes."""
+    """A worm that follows `rule` in a process of at most `memory` bytes, within any `ulimit`."""
 
     def __init__(
         self,
@@ -42,15 +43,17 @@ class Worm:
     ) -> None:
         self.rule = rule
         self.fate: Fate = "capped"
-        self._memory = max(LEAST_BYTES, memory - INTERPRETER_BYTES)
+        self._memory = engine_bytes(memory)
+        # `ulimit` counts all of the lattice, even if little is used when the deep engine starts.
+        share = LATTICE_SHARE if tree_wanted else 1
+        self._lattice_bytes = min(int(self._memory * share), room_under_limit() // 2)
         self._tree_wanted = tree_wanted
         self._looks = [FIRST_LOOK, SECOND_LOOK]
         self.engine: Engine
         if checkpoint:
             self.engine = DeepEngine(checkpoint.tree, checkpoint.decisions, self._memory)
         else:
-            share = LATTICE_SHARE if tree_wanted else 1
-            self.engine = Stepper(SHORTEST_NOVEL_DEEP_RUN, int(self._memory * share))
+            self.engine = Stepper(SHORTEST_NOVEL_DEEP_RUN, self._lattice_bytes)
 
     @property
     def steps(self) -> int:
@@ -100,12 +103,17 @@ class Worm:
         return (
             self._tree_wanted
             or cap >= SHORTEST_NOVEL_DEEP_RUN
-            or LATTICE_HEADROOM * bytes_a_step * cap > self._memory
+            or LATTICE_HEADROOM * bytes_a_step * cap > self._lattice_bytes
             or stepper.steps > NOVEL_STEPS_A_LEAF * len(stepper.tree().leaves)
         )
 
     def _hand_over(self, stepper: Stepper) -> None:
         self.engine = DeepEngine(stepper.tree(), stepper.decisions, self._memory)
+
+
+def engine_bytes(memory: int) -> int:
+    """An engine's part of a process's memory."""
+    return max(LEAST_BYTES, min(memory - INTERPRETER_BYTES, room_under_limit()))
 
 
 def resident_memory() -> str:

@@ -1,5 +1,11 @@
+import os
+import resource
+import subprocess
+import sys
+
 import pytest
 
+from tests.command_line import wormery
 from wormery.search import machine, memory
 
 GIB = 2**30
@@ -36,3 +42,59 @@ def test_workers_share_what_there_is(monkeypatch):
     monkeypatch.setattr(memory, "usable_memory", lambda: 16 * GIB)
     assert memory.default_memory(2) == 4 * GIB
     assert GIB < memory.default_memory(8) < 2 * GIB
+
+
+def under(kind, kilobytes):
+    """Options that start a process under `ulimit`."""
+    if sys.platform != "linux":
+        pytest.skip("only Linux enforces these limits")
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (kilobytes * 1024,) * 2)}
+
+
+@pytest.mark.parametrize("kind", [resource.RLIMIT_AS, resource.RLIMIT_DATA], ids=["-v", "-d"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        "run 1042015 --max-steps 1e8",
+        "search --only 0 --no-proofs --max-steps 1e30 --workers 2",
+        "draw 0 --max-steps 1e9 -o worm.png",
+        "prove 2015",
+        "soups --count 10",
+    ],
+)
+def test_commands_work_under_ulimit(kind, command):
+    assert "Stopped short" not in wormery(*command.split(), **under(kind, 1_200_000)).stderr
+
+
+@pytest.mark.parametrize(
+    ("kilobytes", "command", "message"),
+    [
+        (2_000_000, "run 200 --memory 4G", "`ulimit -v 2000000`, --memory can be at most 1187M"),
+        (500_000, "prove 2015", "`ulimit -v 500000` is too low. Raise it to 700000"),
+        (700_000, "soups --count 1", "`ulimit -v 700000` leaves no room"),
+    ],
+)
+def test_a_limit_that_cannot_work_is_named(kilobytes, command, message):
+    limit = under(resource.RLIMIT_AS, kilobytes)
+    assert message in wormery(*command.split(), status=2, **limit).stderr
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "from wormery.search.worms.rules import Rule\n"
+        "from wormery.search.worms.worm import Worm\n"
+        "reserved = bytes(600 << 20)\n"
+        "Worm(Rule('0'), 64 << 30).advance(10**9)",
+        "from threading import Event, Thread\n"
+        "from wormery.search.pool import open_pool\n"
+        "open_pool(200)\n"
+        "for _ in range(200): Thread(target=Event().wait, daemon=True).start()\n"
+        "bytes(600 << 20)",
+    ],
+    ids=["a well-used worker given too much --memory", "a parent with a thread for each worker"],
+)
+def test_processes_keep_within_their_own_ulimit(script):
+    limit = under(resource.RLIMIT_AS, 1_200_000)
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    subprocess.run([sys.executable, "-c", script], check=True, env=environment, **limit)

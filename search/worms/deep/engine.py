@@ -27,6 +27,7 @@ SPARE_ROWS = 12 * TALLEST
 EXACT_FLOAT = 2**53
 ROUNDING_MARGIN = 1 - 2**-16
 WINDOWS_A_CALL = 1 << 18
+NOTED_STEPS_A_CALL = 1 << 17
 
 # Collecting needs room for a copy of the live blocks, and a checkpoint for another.
 ARENA_SHARE, MEMO_SHARE, KNOWN_SHARE = 0.28, 0.3, 0.05
@@ -44,6 +45,10 @@ class Tables(NamedTuple):
     probes: int
 
 
+# Noting takes every step, so it has no use for a memo.
+NOTING_TABLES = Tables(1 << 18, 2, 1 << 16, probes=1)
+
+
 def tables_for(tree: Tree, tallest: int) -> Tables:
     """An orderly trail has few blocks, and goes ever faster only if nothing is forgotten. A
     chaotic one has many. While it is young they recur soon or never, so its tables should fit the
@@ -59,8 +64,10 @@ def tables_for(tree: Tree, tallest: int) -> Tables:
 class DeepEngine(Engine):
     """A worm that goes on from `tree`, in about `memory` bytes."""
 
-    def __init__(self, tree: Tree, decisions: Iterable[Decision], memory: int) -> None:
-        super().__init__(leaves.STRIDE, decisions)
+    def __init__(
+        self, tree: Tree, decisions: Iterable[Decision], memory: int, *, noting: bool = False
+    ) -> None:
+        super().__init__(leaves.STRIDE, decisions, noting=noting)
         self.steps = tree.steps()
         self.collections = 0
         self._memory = memory
@@ -71,7 +78,7 @@ class DeepEngine(Engine):
 
     def _load(self, tree: Tree) -> None:
         self._tallest = 2 * len(tree.levels) + 8
-        tables = tables_for(tree, self._tallest)
+        tables = NOTING_TABLES if self._noting else tables_for(tree, self._tallest)
         self._full = min(self._room, tables.garbage_rows + GARBAGE_PER_LIVE_ROW * tree.blocks)
         self._crowded = tree.blocks > MOST_LIVE_SHARE * self._room
         self._machine = self._machine_with(tables)
@@ -128,15 +135,20 @@ class DeepEngine(Engine):
             self._collect()
         if self._crowded:
             raise OutOfMemory(f"the trail fills its memory after {self.steps:,} steps")
+        left, headings = cap - self.steps, None
+        if self._noting:
+            left = min(left, NOTED_STEPS_A_CALL)
+            headings = np.empty(left, np.uint8)
         # Steps are counted in floats. Where those round, aim short and count the edges instead.
-        left = cap - self.steps
         budget = float(left) if left < EXACT_FLOAT else left * ROUNDING_MARGIN
         frames, top = self._machine.frames, self._height * windows.FRAME + windows.STRIDE + 1
         frames[top + windows.AROUND] = 0
         frames[top] = self._root
         state, steps, self._free = windows.run_window(
-            self._machine, top, budget, WINDOWS_A_CALL, self._free, self._full
+            self._machine, top, budget, WINDOWS_A_CALL, self._free, self._full, headings
         )
+        if headings is not None:
+            self._note(headings[: int(steps)])
         self._take_root(frames[top + windows.AROUND].reshape(3, 3))
         self.steps = self.steps + int(steps) if steps < EXACT_FLOAT else self.tree().steps()
         return bool(state == leaves.STUCK)

@@ -74,11 +74,12 @@ def draft_leaf(field: Bytes, leaf: int, head: int, arena: Words, row: int) -> No
 
 @helper
 def walk(
-    table: NDArray[np.int16], field: Bytes, head: int, limit: int
+    table: NDArray[np.int16], field: Bytes, head: int, limit: int, headings: Bytes | None
 ) -> tuple[int, int, int, int, int]:
     """Step from the middle leaf until the next step would leave the field.
 
     Returns the state, the steps, a bit for each leaf touched, the head's leaf and its head word.
+    `headings`, if given, has room for the steps that are left, so these go `limit` from its end.
     """
     cell = CORNER_OF[4] + (head >> 3 & 7) * STRIDE + (head & 7)
     rows = (head >> 6 & 7) * ROWS_PER_HEADING
@@ -93,6 +94,8 @@ def walk(
         last_cell, last_row = cell, row
         rows = table[uintp(NEXT_ROWS + row)]
         cell += shift
+        if headings is not None:
+            headings[uintp(len(headings) - limit + steps)] = rows // ROWS_PER_HEADING
         steps += 1
     state = AT_LIMIT if steps == limit else STUCK
     if field[uintp(cell)] == FENCE:

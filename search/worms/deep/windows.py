@@ -32,7 +32,7 @@ from wormery.search.worms.deep.blocks import (
     intern,
     slot_for,
 )
-from wormery.search.worms.deep.leaves import RUNNING, draft_leaf, lay_leaf, walk
+from wormery.search.worms.deep.leaves import RUNNING, Bytes, draft_leaf, lay_leaf, walk
 from wormery.search.worms.deep.tree import BRANCH, CHILDREN
 
 Ids = NDArray[np.uint32]
@@ -117,13 +117,15 @@ def _remember(m: Machine, place: int, slot: int, steps: float) -> None:
 
 
 @helper
-def _step_through(m: Machine, place: int, limit: int, free: int) -> tuple[int, int, int]:
+def _step_through(
+    m: Machine, place: int, limit: int, free: int, headings: Bytes | None
+) -> tuple[int, int, int]:
     """Run a window of leaves into `after`. Returns the state, the steps and the first free row."""
     for block in range(9):
         m.after[block] = _block(m, place, block)
         lay_leaf(m.field, block, m.arena, _block(m, place, block) >> 1)
     head = m.arena[uintp((_block(m, place, 4) >> 1) * ROW_WORDS + HEAD_WORD)]
-    state, steps, touched, head_block, head = walk(m.table, m.field, head, limit)
+    state, steps, touched, head_block, head = walk(m.table, m.field, head, limit, headings)
     while touched:
         block = trailing_zeros(touched)
         touched &= touched - 1
@@ -176,12 +178,15 @@ def _close(m: Machine, place: int, head_block: int, free: int) -> int:
 
 @kernel
 def run_window(
-    m: Machine, top: int, left: float, work: int, free: int, full: int
+    m: Machine, top: int, left: float, work: int, free: int, full: int, headings: Bytes | None
 ) -> tuple[int, float, int]:
     """Run the window at place `top` for at most `left` steps.
 
     Pauses after working out `work` windows, or once the arena is filled past row `full`. However
     it stops, all frames are closed. Returns the state, the steps taken and the first free row.
+
+    Given `left` bytes of `headings`, it skips no step and notes each. Numba compiles that case
+    apart, so the other pays nothing for it.
     """
     state, place, spent = RUNNING, top, 0.0
     while True:
@@ -192,7 +197,7 @@ def run_window(
         else:
             slot, found = _look_up(m, place)
             steps = m.memo_floats[uintp(slot * ENTRY_FLOATS + STEPS)]
-            if found and steps <= left and place != top:
+            if headings is None and found and steps <= left and place != top:
                 place = _replace(m, place, m.memo, slot * ENTRY_IDS + AFTER)
                 spent, left = spent + steps, left - steps
                 continue
@@ -201,7 +206,7 @@ def run_window(
                 m.places[height], m.slots[height], m.spent[height] = place, slot, spent
                 place, spent = _open(m, place), 0.0
                 continue
-            state, taken, free = _step_through(m, place, int(min(left, 1e9)), free)
+            state, taken, free = _step_through(m, place, int(min(left, 1e9)), free, headings)
             steps, left = float(taken), left - taken
 
         if state == RUNNING:
