@@ -40,13 +40,13 @@ _spawn_lock = Lock()
 @dataclass
 class Assignment:
     task: Task
-    pickled: bytes
+    size: int  # Pickled. The pickle is not kept, since it would double a checkpoint's memory.
     deaths: int = 0
 
     @property
     def runs_alone(self) -> bool:
         """A retry does, so that it is blamed for no other task's crash."""
-        return is_bulky(self.task) or self.deaths > 0 or len(self.pickled) > PIPE_ROOM
+        return is_bulky(self.task) or self.deaths > 0 or self.size > PIPE_ROOM
 
 
 class Relay(logging.Handler):
@@ -80,7 +80,7 @@ class Worker:
     def give(self, assignment: Assignment) -> None:
         self.assignments.append(assignment)
         with suppress(OSError):  # If it is dead, reading from it will tell.
-            self.pipe.send_bytes(assignment.pickled)
+            self.pipe.send_bytes(pickle.dumps(assignment.task))
 
     def can_queue(self) -> bool:
         return len(self.assignments) == 1 and not self.assignments[0].runs_alone
@@ -137,7 +137,7 @@ class LocalPool:
         return not self._waiting and len(self) < 2 * self._size
 
     def submit(self, task: Task) -> None:
-        self._waiting.append(Assignment(task, pickle.dumps(task)))
+        self._waiting.append(Assignment(task, len(pickle.dumps(task))))
         self._dispatch()
 
     def collect(self, timeout: float) -> list[Finished | Failed]:
