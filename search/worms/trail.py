@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wormery.search.memory import default_memory
-from wormery.search.worms.deep.engine import DeepEngine
 from wormery.search.worms.engine import Engine, OutOfMemory
 from wormery.search.worms.paths import Headings, Integers, positions_of
 from wormery.search.worms.rules import Decision, Fate, Rule, digits_of, ran_out
 from wormery.search.worms.stepper import Stepper
-from wormery.search.worms.worm import engine_bytes
 
 STEPS_A_PIECE = 1 << 17
 LATTICE_BYTES = 48 << 20  # A million steps of a straight line, or a hundred million of a blob.
@@ -63,12 +61,19 @@ class Tracer:
                 if not isinstance(self.engine, Stepper):
                     raise
                 yield self.engine.take_headings()
-                tree, memory = self.engine.tree(), engine_bytes(default_memory(1))
-                self.engine = DeepEngine(tree, self.engine.decisions, memory, noting=True)
+                self._hand_over()
                 continue
             yield self.engine.take_headings()
             if self.fate != "capped" or self.engine.steps == self._cap:
                 return
+
+    def _hand_over(self) -> None:
+        # Imported late, so that a short trail does not wait for them.
+        from wormery.search.worms.deep.engine import DeepEngine
+        from wormery.search.worms.worm import engine_bytes
+
+        tree, memory = self.engine.tree(), engine_bytes(default_memory(1))
+        self.engine = DeepEngine(tree, self.engine.decisions, memory, noting=True)
 
     def positions(self) -> Iterator[Integers]:
         """The head's, a piece at a time. A faulty rule raises before its piece comes."""
