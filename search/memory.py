@@ -1,5 +1,7 @@
 """How much memory a process may plan on: the default of --memory, and what `ulimit` allows."""
 
+import math
+import mmap
 import sys
 
 from wormery.search.errors import BadInput
@@ -13,6 +15,7 @@ SHARE = 0.85  # The rest is for the system and other programs.
 # `ulimit` counts what is reserved, used or not: libraries, stacks, and the spare rows of tables.
 IDLE_ADDRESSES = 256 * 2**20
 SHARE_OF_ADDRESSES = 0.7
+FOR_COMPILING = 96 * 2**20  # LLVM aborts the process if it runs out.
 LOWEST_ADDRESS_LIMIT = 700_000 * 1024
 
 
@@ -43,7 +46,12 @@ def check_address_limit() -> None:
         raise BadInput(f"`{limit}` is too low. Raise it to {LOWEST_ADDRESS_LIMIT // 1024} or more.")
 
 
-def cannot_reserve(size: int) -> BadInput:
-    if limit := address_limit():
-        return BadInput(f"`{limit}` leaves no room for a table of {size >> 20:,} MB. Raise it.")
-    return BadInput(f"This machine has no room for a table of {size >> 20:,} MB. Lower --memory.")
+def reserve(size: int) -> mmap.mmap:
+    """Pages of zeros, which take memory only where written."""
+    table = f"a table of {math.ceil(size / 2**20):,} MB"
+    if (limit := address_limit()) and size + FOR_COMPILING > limit.unreserved():
+        raise BadInput(f"`{limit}` leaves no room for {table}. Raise it.")
+    try:
+        return mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
+    except OSError:
+        raise BadInput(f"This machine has no room for {table}. Lower --memory.") from None

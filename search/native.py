@@ -13,7 +13,7 @@ from numba.extending import intrinsic
 from numpy.typing import DTypeLike, NDArray
 
 from wormery.search.kernel_cache import keep_compiled
-from wormery.search.memory import cannot_reserve, check_address_limit
+from wormery.search.memory import check_address_limit, reserve
 
 # Kernels allocate nothing, so they can do without reference counting.
 OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -34,11 +34,7 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 def lazy_zeros(count: int, dtype: DTypeLike, *, dense: bool = False) -> NDArray[Any]:
     """Page-aligned zeros that take memory only where written. `dense` asks for huge pages."""
-    size = max(1, count * np.dtype(dtype).itemsize)
-    try:
-        pages = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS)
-    except OSError:
-        raise cannot_reserve(size) from None
+    pages = reserve(max(1, count * np.dtype(dtype).itemsize))
     if os.path.exists("/sys/kernel/mm/transparent_hugepage"):
         pages.madvise(mmap.MADV_HUGEPAGE if dense else mmap.MADV_NOHUGEPAGE)
     return np.frombuffer(pages, dtype, count)

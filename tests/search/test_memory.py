@@ -7,6 +7,7 @@ import pytest
 
 from tests.command_line import wormery
 from wormery.search import machine, memory
+from wormery.search.errors import BadInput
 
 GIB = 2**30
 
@@ -77,6 +78,14 @@ def test_commands_work_under_ulimit(kind, command):
 def test_a_limit_that_cannot_work_is_named(kilobytes, command, message):
     limit = under(resource.RLIMIT_AS, kilobytes)
     assert message in wormery(*command.split(), status=2, **limit).stderr
+
+
+def test_no_table_takes_the_room_that_compiling_needs(monkeypatch):
+    monkeypatch.setattr(memory, "address_limit", lambda: machine.AddressLimit(GIB, "-v"))
+    monkeypatch.setattr(machine.AddressLimit, "unreserved", lambda _: 120 << 20)
+    memory.reserve(10 << 20)
+    with pytest.raises(BadInput, match="no room for a table of 90 MB"):
+        memory.reserve(90 << 20)
 
 
 @pytest.mark.parametrize(
