@@ -40,13 +40,13 @@ _spawn_lock = Lock()
 @dataclass
 class Assignment:
     task: Task
-    pickled: bytes
+    size: int  # Pickled. The pickle is not kept, since it would double a checkpoint's memory.
     deaths: int = 0
 
     @property
     def runs_alone(self) -> bool:
         """A retry does, so that it is blamed for no other task's crash."""
-        return is_bulky(self.task) or self.deaths > 0 or len(self.pickled) > PIPE_ROOM
+        return is_bulky(self.task) or self.deaths > 0 or self.size > PIPE_ROOM
 
 
 class Relay(logging.Handler):
@@ -63,7 +63,11 @@ class Worker:
         self.pipe, far_end = _spawn.Pipe()
         with _spawning():
             self.log_handler = MultiProcessingHandler(f"{name} log", Relay())
-            arguments = (far_end, stop_flag, self.log_handler.queue, log.getEffectiveLevel())
+            queue = self.log_handler.queue
+            # To close, the handler waits for `qsize() == 0`. macOS has no `qsize`, and elsewhere it
+            # counts records that died with the worker. By then all that will come is in the pipe.
+            queue.qsize = lambda: int(not queue.empty())
+            arguments = (far_end, stop_flag, queue, log.getEffectiveLevel())
             self.process = _spawn.Process(target=serve, name=name, args=arguments)
             # The worker inherits the mask, so Ctrl-C cannot catch it while it starts.
             mask = signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
@@ -76,7 +80,7 @@ class Worker:
     def give(self, assignment: Assignment) -> None:
         self.assignments.append(assignment)
         with suppress(OSError):  # If it is dead, reading from it will tell.
-            self.pipe.send_bytes(assignment.pickled)
+            self.pipe.send_bytes(pickle.dumps(assignment.task))
 
     def can_queue(self) -> bool:
         return len(self.assignments) == 1 and not self.assignments[0].runs_alone
@@ -133,7 +137,7 @@ class LocalPool:
         return not self._waiting and len(self) < 2 * self._size
 
     def submit(self, task: Task) -> None:
-        self._waiting.append(Assignment(task, pickle.dumps(task)))
+        self._waiting.append(Assignment(task, len(pickle.dumps(task))))
         self._dispatch()
 
     def collect(self, timeout: float) -> list[Finished | Failed]:
@@ -146,6 +150,9 @@ class LocalPool:
 
     def activity(self) -> list[Activity]:
         return [worker.activity for worker in self._workers if worker.activity]
+
+    def lack(self) -> None:
+        return None
 
     def stop(self) -> None:
         self._stop_flag.value = 1

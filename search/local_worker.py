@@ -13,7 +13,7 @@ from threading import Thread
 from typing import Any
 
 from wormery.search.execution import WorkerContext, execute
-from wormery.search.machine import collect_garbage_seldom
+from wormery.search.machine import collect_garbage_seldom, make_threads_frugal
 from wormery.search.pool import Activity
 
 STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
@@ -28,9 +28,12 @@ class LocalContext(WorkerContext):
     def stopping(self) -> bool:
         return bool(self._stop_flag.value)
 
-    def send(self, activity: Activity) -> None:
+    def report(self, done: int, note: str = "") -> None:
         if self._outbox.empty():  # Otherwise the parent is busy, and reports would pile up.
-            self._outbox.put(pickle.dumps(activity))
+            super().report(done, note)
+
+    def send(self, activity: Activity) -> None:
+        self._outbox.put(pickle.dumps(activity))
 
 
 def serve(pipe: Connection, stop_flag: Any, log_queue: Any, log_level: int) -> None:
@@ -38,6 +41,7 @@ def serve(pipe: Connection, stop_flag: Any, log_queue: Any, log_level: int) -> N
     for number in STOP_SIGNALS:  # They reach the whole process group, but the parent decides.
         signal.signal(number, signal.SIG_IGN)
     collect_garbage_seldom()
+    make_threads_frugal()
     logger = logging.getLogger("wormery")
     logger.addHandler(QueueHandler(log_queue))
     logger.setLevel(log_level)
