@@ -1,7 +1,6 @@
 """Running a job: tasks go to a pool, and results to the database."""
 
 import logging
-import math
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -28,8 +27,7 @@ FLUSH_INTERVAL = 0.25
 HEARTBEAT_INTERVAL = 2
 GRACE = 1  # How long a stop waits for tasks that have reported no work to save,
 GRACE_TO_SAVE = 60  # for those that have,
-GRACE_FOR_DATABASE = 5  # and, after a signal, for a database that is busy or away.
-LONGEST_EXTENDED_RUN = 120  # Time spent compiling takes no run past this.
+GRACE_FOR_DATABASE = 5  # and for a database that is busy or away.
 
 MAX_SKIPS_IN_A_ROW = 50  # Then the fault is not in the tasks, and a job may have no last task.
 
@@ -41,20 +39,6 @@ class RunReport:
     timed_out: bool
 
 
-class ExtensibleStop(StopRequest):
-    """A short time limit leaves out compiling, or it could stop every run before that ends."""
-
-    def __init__(self, time_limit: float | None) -> None:
-        super().__init__(time_limit)
-        self._spare = max(0.0, LONGEST_EXTENDED_RUN - (time_limit or math.inf))
-
-    def extend(self, seconds: float) -> None:
-        if not self.signal:
-            seconds = min(seconds, self._spare)
-            self._spare -= seconds
-            self._due += seconds
-
-
 def run_batch(job: Job, options: BatchOptions, database: Database) -> RunReport:
     """Run a job to its end or its time limit.
 
@@ -62,7 +46,7 @@ def run_batch(job: Job, options: BatchOptions, database: Database) -> RunReport:
     were skipped, each after saving the results so far.
     """
     started = time.monotonic()
-    stop = ExtensibleStop(options.time_limit)
+    stop = StopRequest(options.time_limit)
     with batch_logging(options.log_file, options.quiet):
         try:
             with database.lock(job.name):
@@ -78,7 +62,7 @@ def run_batch(job: Job, options: BatchOptions, database: Database) -> RunReport:
     return RunReport(batch.run_id, time.monotonic() - started, batch.cut_short)
 
 
-def _run(job: Job, options: BatchOptions, database: Database, stop: ExtensibleStop) -> "Batch":
+def _run(job: Job, options: BatchOptions, database: Database, stop: StopRequest) -> "Batch":
     job.start()
     pool = open_pool(options.workers, options.scheduler)
     with (
@@ -124,7 +108,7 @@ class Batch:
         self._unsaved = self._has_results = False
         self._flushed_at = self._heartbeat_at = 0.0
 
-    def work(self, stop: ExtensibleStop) -> None:
+    def work(self, stop: StopRequest) -> None:
         while not stop:
             self._fill_pool()
             if len(self.pool):
@@ -156,7 +140,7 @@ class Batch:
         while self.pool.has_room() and (task := self.job.next_task()) is not None:
             self.pool.submit(task)
 
-    def _wait_for_results(self, stop: ExtensibleStop) -> None:
+    def _wait_for_results(self, stop: StopRequest) -> None:
         started = time.monotonic()
         self._collect(POLL)
         if any(task.compiling for task in self.pool.activity()):

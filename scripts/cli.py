@@ -16,6 +16,7 @@ import click
 from wormery.scripts import logs
 from wormery.search.errors import BadInput, WormeryError
 from wormery.search.machine import collect_garbage_seldom
+from wormery.search.memory import check_address_limit
 from wormery.store.passwords import hide_passwords
 
 COMMANDS = {
@@ -36,6 +37,7 @@ COMMANDS = {
     "status": "Show the runs, and what is left to do.",
     "merge": "Fold in the results of another database.",
 }
+WITHOUT_KERNELS = ("list", "query", "export", "status")
 
 _last_signal: int = signal.SIGINT
 
@@ -53,6 +55,8 @@ class LazyGroup(click.Group):
             near = difflib.get_close_matches(cmd_name.lower(), COMMANDS, n=1)
             hint = f"Did you mean `{near[0]}`?" if near else "See `wormery --help`."
             raise BadInput(f"There is no command {cmd_name!r}. {hint}")
+        if cmd_name not in WITHOUT_KERNELS:
+            check_address_limit()  # Before Numba is imported, which would fail less clearly.
         return importlib.import_module(f"wormery.scripts.commands.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

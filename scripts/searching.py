@@ -31,7 +31,8 @@ def run_search(
 ) -> Searched:
     with batch_logging(None, options.quiet):  # Reading a rule may compile the stepper.
         rules = [_legal_rule(text) for text in only]
-    memory = memory_for(1 if options.scheduler else options.workers, memory)
+    on_cluster = bool(options.scheduler)
+    memory = memory_for(1 if on_cluster else options.workers, memory, on_cluster=on_cluster)
     with open_database(location, create=True) as database:
         job = WormJob(database, cap, memory, rules, proofs)
         job.parameters["only"] = list(only)

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 ECHO_SECONDS = 0.5  # `timeout` sends each signal twice: to the process, then to its group.
+LONGEST_EXTENDED_RUN = 120  # Seconds.
 
 
 class StopRequest:
@@ -16,6 +17,7 @@ class StopRequest:
         self.signal: signal.Signals | None = None
         self.insisted = False  # A second signal means that nothing more should be waited for.
         self._due = time.monotonic() + (math.inf if time_limit is None else time_limit)
+        self._spare = max(0.0, LONGEST_EXTENDED_RUN - (time_limit or math.inf))
 
     def __bool__(self) -> bool:
         return self.age() >= 0
@@ -23,6 +25,13 @@ class StopRequest:
     def age(self) -> float:
         """Seconds since the stop was due; negative before then."""
         return time.monotonic() - self._due
+
+    def extend(self, seconds: float) -> None:
+        """A short time limit leaves out compiling, or it could stop every run before that ends."""
+        if not self.signal:
+            seconds = min(seconds, self._spare)
+            self._spare -= seconds
+            self._due += seconds
 
     @contextmanager
     def listening(self) -> Iterator[None]:

@@ -6,7 +6,6 @@ import click
 
 from wormery.scripts.batch import run_batch
 from wormery.scripts.family_options import family_options, matching
-from wormery.scripts.logs import batch_logging
 from wormery.scripts.options import BatchOptions, batch_options, count_type, db_option
 from wormery.scripts.soup_job import SoupJob
 from wormery.scripts.soup_summary import describe, rate, statistics
@@ -16,8 +15,6 @@ from wormery.store import soups
 from wormery.store.database import open_database
 
 log = logging.getLogger(__name__)
-
-SHORT_RUN = 120  # seconds
 
 
 @click.command("soups")
@@ -68,7 +65,6 @@ def _run(
     with open_database(db, create=True) as database:
         if count is None and options.time_limit is None and not options.quiet:
             log.info("With no --count or --time-limit, this runs until Ctrl-C.")
-        _compile_before_a_short_run(family, options)
         job = SoupJob(database, family, count, keep)
         seconds = run_batch(job, options, database).seconds
         if options.quiet:
@@ -84,15 +80,6 @@ def _run(
         click.echo(f"{describe(family, figures)}\n\n{run_line}")
     else:
         click.echo(f"{describe(family, figures)}\n\nThis run added no soups.")
-
-
-def _compile_before_a_short_run(family: Family, options: BatchOptions) -> None:
-    """Workers compile on first use, and a short time limit would stop them at it every time."""
-    if options.time_limit and options.time_limit < SHORT_RUN and not options.scheduler:
-        from wormery.search.life.engine import warm_up
-
-        with batch_logging(options.log_file, options.quiet):
-            warm_up(family.world)
 
 
 def _summarise(traits: dict[str, Any], as_json: bool, db: str) -> None:

@@ -7,10 +7,11 @@ from PIL import Image, ImageOps
 from wormery.scripts.pictures.style import Style
 from wormery.scripts.pictures.trails import trail_image, trail_svg, without_long_highway
 from wormery.scripts.pictures.trees import tree_image
+from wormery.search.memory import default_memory
 from wormery.search.worms.deep.tree import Tree
 from wormery.search.worms.paths import LONGEST_WHOLE_PATH, Headings
 from wormery.search.worms.rules import Decision, Rule, digits_of
-from wormery.search.worms.stepper import Stepper
+from wormery.search.worms.worm import Worm
 
 LONGEST_TRAIL = LONGEST_WHOLE_PATH
 # Listing the uneaten edges takes some hundred bytes a step. Past this, a tree is made instead.
@@ -38,8 +39,8 @@ class PathSubject:
     def image(self, style: Style) -> Image.Image:
         if self.keeps_time(style):
             return trail_image(self.headings, self.decisions, style)
-        worm = Stepper(self.steps)
-        worm.follow(Rule(digits_of(self.decisions)), self.steps)
+        worm = Worm(Rule(digits_of(self.decisions)), default_memory(1))
+        worm.advance(self.steps)
         return tree_image(worm.tree(), style)
 
     def svg(self, style: Style) -> str:

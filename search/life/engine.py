@@ -99,15 +99,6 @@ def settle_batch(
     return _gather(np.concatenate(rows), np.concatenate(entries), finisher.ledger.codes)
 
 
-def warm_up(board: Board = PLANE) -> None:
-    """Compile what a batch needs, so that workers find it in the cache."""
-    tiny = Board(board.kind, 4, 4)
-    settle_batch(np.ones((1, 4, 4), np.uint8), tiny).census_texts()
-    settle(np.empty((0, 2), np.int64), tiny)
-    if not board.finite:
-        _workspace.finisher.fleet.lift_rare_ships(0)
-
-
 def _run_compiled(finisher: Finisher, sheet: Any, soups: NDArray[np.uint8], board: Board) -> None:
     plane, frames, table = finisher.plane, finisher.frames, finisher.ledger.table
     if board.finite:

@@ -61,10 +61,6 @@ class Family:
         if len(self.root) > MAX_ROOT_LENGTH or not self.root.isprintable():
             raise BadInput(f"a root is at most {MAX_ROOT_LENGTH} printable characters")
         check_symmetry(self.symmetry)
-        if self.symmetry == UNTURNED and not self.root.startswith(TURNED_ROOT):
-            raise BadInput(
-                f"{UNTURNED} is C2_2 unless the seed starts with {TURNED_ROOT}: use C2_2"
-            )
         if not 0 <= self.density <= 1:
             raise BadInput(f"the density must be from 0 to 1, not {self.density}")
         images = self._images

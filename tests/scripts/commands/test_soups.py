@@ -9,8 +9,6 @@ import pytest
 
 from tests.command_line import call, refused, start, wait_until, wormery
 from tests.soups import contents, reference, result, save
-from wormery.search.life import engine
-from wormery.search.life.board import Board
 from wormery.search.life.family import Family
 
 
@@ -127,10 +125,3 @@ def test_the_summary_says_how_to_replay_a_seed(family):
 def test_the_parent_does_without_numba():
     check = "import sys, wormery.scripts.commands.soups; sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0
-
-
-def test_a_short_run_compiles_before_its_time_starts(monkeypatch):
-    boards = []
-    monkeypatch.setattr(engine, "warm_up", boards.append)
-    call("soups", "--time-limit", "0.01s", "--workers", 1, "--board", "torus")
-    assert boards == [Board("torus", 16, 16)]

@@ -107,7 +107,6 @@ def test_a_seed_gives_back_its_number():
         ({"cols": 0}, "1 to 2048"),
         ({"density": 1.5}, "from 0 to 1"),
         ({"density": float("nan")}, "from 0 to 1"),
-        ({"symmetry": "C2_2_old"}, "use C2_2"),
         ({"board": "sphere"}, "unknown board"),
         ({"root": "a\nb"}, "printable"),
         ({"root": "a\udcff"}, "printable"),
