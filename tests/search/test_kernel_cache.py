@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-import llvmlite
+import llvmlite.binding
 import numba
 import numpy
 import pytest
@@ -99,8 +99,10 @@ def test_each_version_has_its_own_code(owner, name, monkeypatch):
 
 
 def test_each_processor_and_setting_has_its_own_code():
-    generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-    for environment in ({}, {"NUMBA_CPU_FEATURES": ""}, generic, {"NUMBA_BOUNDSCHECK": "1"}):
+    environments = [{}, {"NUMBA_CPU_FEATURES": ""}, {"NUMBA_BOUNDSCHECK": "1"}]
+    if llvmlite.binding.get_host_cpu_name() != "generic":  # LLVM's name for one it does not know.
+        environments.append({"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""})
+    for environment in environments:
         assert printed_by(RUN_TOY, **environment) == f"{MARK} compiled"
     assert printed_by(RUN_TOY) == f"{MARK}"
 
