@@ -55,6 +55,7 @@ class Checkpoints:
             self._paths |= {point: path for point, path in _files(folder) if point.rule in rules}
         self._paths |= _files(self._folder)
         self._sound: set[Point] = set()  # Read or written by this process.
+        self._unsound: set[Point] = set()
         self._superseded: set[Point] = set()
 
     def load(self, digits: str, cap: int) -> Snapshot | None:
@@ -66,12 +67,13 @@ class Checkpoints:
         return None
 
     def _try(self, point: Point) -> Snapshot | None:
-        """One that is not sound is forgotten, and its file is left alone."""
+        """One that is not sound is used no more, but its file too stays until it is superseded."""
         level = logging.ERROR if point in self._listed else logging.DEBUG
         if snapshot := _read(point, self._paths[point], level):
             self._sound.add(point)
         else:
             del self._paths[point]
+            self._unsound.add(point)
         return snapshot
 
     def _is_sound(self, point: Point) -> bool:
@@ -131,10 +133,11 @@ class Checkpoints:
         # One past a worm's row does not stand in for others: the cap may lie between them.
         depths = {rule: entry.steps or math.inf for rule, entry in catalogue.entries.items()}
         depths |= {digits_of(gap): math.inf for gap in catalogue.gaps()}
-        for point in sorted(self._paths):
+        for point in sorted(self._paths.keys() | self._unsound):
             users = [rule for rule in depths if rule.startswith(point.rule)]
             if users and all(self._has_deeper(rule, point.steps, depths[rule]) for rule in users):
                 self._paths.pop(point, None)
+                self._unsound.discard(point)
                 self._superseded.add(point)
 
     def _has_deeper(self, digits: str, steps: int, limit: float) -> bool:
