@@ -6,17 +6,13 @@ from sqlalchemy.orm import Session
 
 from wormery.search.life.family import Family
 from wormery.store import soups
-from wormery.store.soup_ranges import Coverage, read_coverage, without
+from wormery.store.soup_ranges import without
 from wormery.store.soups import Selection
-
-
-def coverage_of(session: Session, family: Family) -> Coverage:
-    return read_coverage(session, soups.family_ids(session)[family])
 
 
 def is_complete(session: Session, family: Family, selection: Selection) -> bool:
     """Whether every soup that the selection would choose is known to have a row."""
-    coverage = coverage_of(session, family)
+    coverage = soups.coverage_of(session, family)
     unlisted = without(coverage.counted, coverage.listed)
     return not unlisted or any(_proofs(session, family, selection, unlisted))
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from wormery.search.life.family import Family
 from wormery.search.life.results import FATES
 from wormery.store import soup_models as tables
-from wormery.store.soup_ranges import read_coverage, size
+from wormery.store.soup_ranges import Coverage, read_coverage, size
 
 ROWS_IN_MEMORY = 2000  # while streaming
 
@@ -105,6 +105,10 @@ def family_ids(session: Session) -> dict[Family, int]:
 
 def families(session: Session) -> list[Family]:
     return list(family_ids(session))
+
+
+def coverage_of(session: Session, family: Family) -> Coverage:
+    return read_coverage(session, session.execute(_id_of(family)).scalar_one())
 
 
 def progress(session: Session) -> list[FamilyProgress]:
@@ -200,8 +204,11 @@ def _soups(family: Family) -> Select:
 
 
 def _of(table: Table, family: Family) -> ColumnElement[bool]:
-    family_id = select(tables.families.c.id).filter_by(**asdict(family)).scalar_subquery()
-    return table.c.family_id == family_id
+    return table.c.family_id == _id_of(family).scalar_subquery()
+
+
+def _id_of(family: Family) -> Select:
+    return select(tables.families.c.id).filter_by(**asdict(family))
 
 
 def _stream(session: Session, query: Select) -> Iterator[Row]:

@@ -24,7 +24,7 @@ from wormery.search.life.patterns.writing import to_rle
 from wormery.search.life.results import FATES
 from wormery.store import soups
 from wormery.store.database import open_database
-from wormery.store.soup_completeness import coverage_of, is_complete
+from wormery.store.soup_completeness import is_complete
 
 log = logging.getLogger(__name__)
 
@@ -136,7 +136,7 @@ def _export(
 
 def _selected(session: Session, family: Family, selection: soups.Selection) -> Iterator[soups.Soup]:
     if not is_complete(session, family, selection):
-        count = str(coverage_of(session, family).reach)
+        count = str(soups.coverage_of(session, family).reach)
         options = ["--root", family.root, *options_for(family), "--count", count, "--keep", "all"]
         advice = f"This adds the rest, with the same --db: wormery soups {shlex.join(options)}"
         if selection.seeds:
