@@ -36,7 +36,8 @@ def unpack(packed: bytes, steps: int) -> Headings:
         raise Damaged(f"no stored path has {steps!r} steps")
     pairs = np.frombuffer(inflate(packed, steps), np.uint8)
     headings = np.column_stack([pairs >> 4, pairs & 15]).ravel()
-    if len(pairs) != (steps + 1) // 2 or headings.max(initial=0) >= len(MOVES):
+    padding = headings[steps:]
+    if len(pairs) != (steps + 1) // 2 or padding.any() or headings.max(initial=0) >= len(MOVES):
         raise Damaged(f"it is not {steps:,} directions")
     return headings[:steps]
 

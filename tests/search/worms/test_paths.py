@@ -1,7 +1,11 @@
+import zlib
+
 import numpy as np
+import pytest
 from hypothesis import given, strategies
 
 from tests.search.worms.twin import MOVES
+from wormery.search.worms.packing import Damaged
 from wormery.search.worms.paths import pack, shape_digest, unpack
 
 headings = strategies.lists(strategies.integers(0, 5), min_size=1, max_size=50)
@@ -38,3 +42,9 @@ def test_digests_are_equal_exactly_when_shapes_are():
     walks = [[0, *rest] for rest in np.ndindex(6, 6, 6, 6)]
     pairs = {(slow_shape(walk), digest(walk)) for walk in walks}
     assert len(pairs) == len(dict(pairs)) == len({digest for _, digest in pairs})
+
+
+def test_the_half_byte_after_an_odd_path_must_be_empty():
+    assert unpack(zlib.compress(b"\x01\x20"), 3).tolist() == [0, 1, 2]
+    with pytest.raises(Damaged):
+        unpack(zlib.compress(b"\x01\x21"), 3)
