@@ -46,8 +46,8 @@ class Unchecked(NamedTuple):
     reached: int
 
     @property
-    def later_decisions(self) -> int:
-        return sum(decision.step >= self.reached for decision in self.entry.decisions)
+    def decides_later(self) -> bool:
+        return any(decision.step >= self.reached for decision in self.entry.decisions)
 
 
 @dataclass

@@ -12,6 +12,7 @@ from wormery.store import soups
 
 PERCENTILES = (10, 25, 75, 90, 99, 99.9)
 LINES = 10  # of each table
+LONGEST_COLUMNS = ("seed", "lifespan", "final_population")
 
 
 def statistics(session: Session, family: Family) -> dict[str, Any]:
@@ -30,7 +31,7 @@ def statistics(session: Session, family: Family) -> dict[str, Any]:
             "percentiles": {str(percent): summary.percentile(percent) for percent in PERCENTILES},
         },
         "longest": [
-            {key: getattr(soup, key) for key in ("seed", "lifespan", "final_population")}
+            {key: getattr(soup, key) for key in LONGEST_COLUMNS}
             | {"replay": replay_command(family, soup.seed)}
             for soup in summary.longest[:LINES]
         ],
@@ -67,7 +68,7 @@ def _lifespans(figures: dict[str, Any]) -> list[str]:
     if lifespan["mean"] is None:
         return []
     percentiles = ", ".join(f"{p}%: {value:,}" for p, value in lifespan["percentiles"].items())
-    longest = [list(soup.values())[:3] for soup in figures["longest"]]
+    longest = [[soup[key] for key in LONGEST_COLUMNS] for soup in figures["longest"]]
     return [
         f"Lifespan: mean {lifespan['mean']:,.1f}, median {lifespan['median']:,}\n"
         f"Percentiles: {percentiles}",

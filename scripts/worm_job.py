@@ -48,7 +48,7 @@ class WormJob:
     def start(self) -> None:
         with self._database.read() as session:
             self._catalogue = Catalogue(worms.read_worms(session))
-        self._checkpoints = take_stock(self._database)
+        self._checkpoints = take_stock(self._database, self._catalogue)
         for gap in self._catalogue.gaps():
             self._add_branch(gap)
         # The least advanced go first, so that short runs from cron serve each in turn.

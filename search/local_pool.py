@@ -15,6 +15,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from multiprocessing.connection import wait
 from threading import Lock, Thread
 from types import ModuleType
@@ -40,8 +41,12 @@ _spawn_lock = Lock()
 @dataclass
 class Assignment:
     task: Task
-    size: int  # Pickled. The pickle is not kept, since it would double a checkpoint's memory.
     deaths: int = 0
+
+    @cached_property
+    def size(self) -> int:
+        """Pickled. Never asked of a bulky task, whose checkpoint is slow to copy."""
+        return len(pickle.dumps(self.task))
 
     @property
     def runs_alone(self) -> bool:
@@ -137,7 +142,7 @@ class LocalPool:
         return not self._waiting and len(self) < 2 * self._size
 
     def submit(self, task: Task) -> None:
-        self._waiting.append(Assignment(task, len(pickle.dumps(task))))
+        self._waiting.append(Assignment(task))
         self._dispatch()
 
     def collect(self, timeout: float) -> list[Finished | Failed]:

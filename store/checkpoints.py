@@ -23,7 +23,6 @@ from wormery.search.worms.tasks import Snapshot
 from wormery.store.database import Database
 from wormery.store.durable import sync_path
 from wormery.store.worm_models import CheckpointRow
-from wormery.store.worms import read_worms
 
 log = logging.getLogger(__name__)
 
@@ -186,14 +185,15 @@ def read_checkpoint(database: Database, digits: str, cap: int) -> Checkpoint | N
     return decode(snapshot.data) if snapshot else None
 
 
-def take_stock(database: Database, other: Database | None = None) -> Checkpoints:
+def take_stock(
+    database: Database, catalogue: Catalogue, other: Database | None = None
+) -> Checkpoints:
     """Make the table list the folder, with the deeper checkpoints of any `other` copied in."""
     checkpoints = Checkpoints(database)
     checkpoints.adopt()
     if other:
         checkpoints.add_from(Checkpoints(other))
-    with database.read() as session:
-        checkpoints.drop_superseded(Catalogue(read_worms(session)))
+    checkpoints.drop_superseded(catalogue)
     database.write(checkpoints.save)
     checkpoints.remove_dropped_files()
     return checkpoints

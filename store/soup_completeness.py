@@ -51,4 +51,4 @@ def _proofs(
             last = soup if rank == wanted.longest else None
         # Whatever outranks one of the longest-lived soups is one of them too.
         yield last in soups.read_longest(session, family)
-        yield has_all_from(last.lifespan or 0 if last else 0)
+        yield has_all_from((last.lifespan or 0) if last else 0)

@@ -4,12 +4,14 @@ import click
 from sqlalchemy.orm import Session
 
 from wormery.scripts.options import db_option
+from wormery.search.worms.catalogue import Catalogue
 from wormery.store import runs
 from wormery.store.backend import JOBS
 from wormery.store.checkpoints import take_stock
 from wormery.store.database import Database, open_database
 from wormery.store.soup_merging import merge_soups
 from wormery.store.worm_merging import merge_worms
+from wormery.store.worms import read_worms
 
 
 @click.command("merge")
@@ -41,5 +43,7 @@ def merge(target: Database, source: Database) -> tuple[int, int]:
         for job in JOBS:  # A running job would not notice the new results.
             locks.enter_context(target.lock(job))
         gains = target.write(fold_in)
-        take_stock(target, source)
+        with target.read() as session:
+            catalogue = Catalogue(read_worms(session))
+        take_stock(target, catalogue, source)
     return gains

@@ -98,7 +98,7 @@ def _lines(report: "Report") -> Iterator[str]:
         yield "A higher --max-steps or --memory rechecks more."
     yield from (f"FAILED: {fault}" for fault in report.faults)
     if not report.faults:
-        assumed = ", ".join(each.entry.rule for each in report.unchecked if each.later_decisions)
+        assumed = ", ".join(each.entry.rule for each in report.unchecked if each.decides_later)
         proviso = f", if the decisions not rechecked in {assumed} are as stored" if assumed else ""
         yield f"Coverage: the {rules} rules cover the decision tree exactly once{proviso}."
         if capped := report.stored["capped"]:
