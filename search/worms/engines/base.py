@@ -39,6 +39,7 @@ class Engine(ABC):
     """A worm in mid-run. The edge that it arrived by is not yet marked at the head's vertex."""
 
     steps: int
+    endless = False  # Whether it has been found in laps that nothing can ever stop.
 
     def __init__(self, stride: int, decisions: Iterable[Decision] = (), *, noting: bool) -> None:
         self.decisions = tuple(decisions)

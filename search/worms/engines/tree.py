@@ -21,6 +21,13 @@ def origin_in(height: int) -> int:
     return (side_of(height) - LEAF) // (BRANCH - 1)
 
 
+def way_to(position: tuple[int, int], height: int) -> tuple[list[int], int, int]:
+    """Which child holds a vertex, from a root of that height down, and its (x, y) in its leaf."""
+    (column, x), (row, y) = (divmod(at + origin_in(height), LEAF) for at in position)
+    shifts = range(2 * height - 2, -1, -2)
+    return [BRANCH * (row >> shift & 3) + (column >> shift & 3) for shift in shifts], x, y
+
+
 @dataclass(frozen=True)
 class Tree:
     """`leaves[i, y, x]` is a vertex's eaten edges. `levels[0][i]` lists 16 leaves, row by row,
@@ -48,17 +55,8 @@ class Tree:
         """Where the plane's (0, 0) lies in the root."""
         return (origin_in(len(self.levels)),) * 2
 
-    def way_to_head(self) -> tuple[list[int], int, int]:
-        """Which child holds the head, from the root down, and the head's (x, y) in its leaf."""
-        x, y = (at + origin_in(len(self.levels)) for at in self.position)
-        children = []
-        for height in reversed(range(len(self.levels))):
-            (column, x), (row, y) = divmod(x, side_of(height)), divmod(y, side_of(height))
-            children.append(BRANCH * row + column)
-        return children, x, y
-
     def eaten_at_head(self) -> int:
-        children, x, y = self.way_to_head()
+        children, x, y = way_to(self.position, len(self.levels))
         block = -1
         for level, child in zip(reversed(self.levels), children, strict=True):
             block = level[block, child]

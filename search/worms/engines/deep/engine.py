@@ -7,27 +7,29 @@ import numpy as np
 
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.base import Engine, OutOfMemory
-from wormery.search.worms.engines.deep import leaves, windows
-from wormery.search.worms.engines.deep.blocks import (
-    AS_BRANCH,
-    AS_LEAF,
-    HEAD_HERE,
-    HEAD_WORD,
+from wormery.search.worms.engines.deep.arena.blocks import (
     ROW_BYTES,
-    make_known,
 )
-from wormery.search.worms.engines.tree import BRANCH, CHILDREN, LEAF, Tree, origin_in, side_of
-from wormery.search.worms.engines.tree_building import from_arena
+from wormery.search.worms.engines.deep.arena.plane import TALLEST, Plane
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.jumps.jumping import Jump
+from wormery.search.worms.engines.deep.jumps.laps import Lap, watched_lap
+from wormery.search.worms.engines.deep.memo import leaves, pieces, windows
+from wormery.search.worms.engines.deep.memo.pieces import Watch
+from wormery.search.worms.engines.deep.pacing import Pace, Thresholds
+from wormery.search.worms.engines.tree import Tree
 from wormery.search.worms.grid import situation_at
-from wormery.search.worms.rules import MOST_STEPS, Decision
+from wormery.search.worms.rules import Decision
 
-TALLEST = 3 + next(height for height in range(999) if origin_in(height) > MOST_STEPS)
 # A stop closes every frame, and each may add nine blocks past the mark.
 SPARE_ROWS = 12 * TALLEST
 EXACT_FLOAT = 2**53
 ROUNDING_MARGIN = 1 - 2**-16
 WINDOWS_A_CALL = 1 << 18
 NOTED_STEPS_A_CALL = 1 << 17
+WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
+LEG_MEMO_ENTRIES = 1 << 13
+JUMP_SHARE = 0.1
 
 # Collecting needs room for a copy of the live blocks, and a checkpoint for another.
 ARENA_SHARE, MEMO_SHARE, KNOWN_SHARE = 0.28, 0.3, 0.05
@@ -65,49 +67,45 @@ class DeepEngine(Engine):
     """A worm that goes on from `tree`, in about `memory` bytes."""
 
     def __init__(
-        self, tree: Tree, decisions: Iterable[Decision], memory: int, *, noting: bool = False
+        self,
+        tree: Tree,
+        decisions: Iterable[Decision],
+        memory: int,
+        *,
+        noting: bool = False,
+        thresholds: Thresholds = Thresholds(),
     ) -> None:
         super().__init__(leaves.STRIDE, decisions, noting=noting)
         self.steps = tree.steps()
-        self.collections = 0
+        self.collections = self.jumps = 0
+        self.stats = __import__("collections").Counter()
         self._memory = memory
         self._room = min(MOST_ROWS, int(memory * ARENA_SHARE) // ROW_BYTES)
-        rows = max(tree.blocks, self._room) + SPARE_ROWS
-        self._arena = lazy_zeros(rows * CHILDREN, np.uint32, dense=True).reshape(rows, CHILDREN)
+        self._plane = Plane(max(tree.blocks, self._room) + SPARE_ROWS)
+        self._pace = Pace(thresholds)
+        self._watch = pieces.new_watch(1 << 22, 1 << 16)
         self._load(tree)
 
     def _load(self, tree: Tree) -> None:
         self._tallest = 2 * len(tree.levels) + 8
         tables = NOTING_TABLES if self._noting else tables_for(tree, self._tallest)
-        self._full = min(self._room, tables.garbage_rows + GARBAGE_PER_LIVE_ROW * tree.blocks)
-        self._crowded = tree.blocks > MOST_LIVE_SHARE * self._room
-        self._machine = self._machine_with(tables)
-
-        self._arena[: tree.blocks] = 0
-        self._free = len(tree.leaves)
-        self._arena[: self._free].view(np.uint8).reshape(-1, 8, 8)[:, :LEAF, :LEAF] = tree.leaves
-        first = 0
-        for level in tree.levels:
-            ids = self._arena[self._free : self._free + len(level)]
-            np.add(level, first, out=ids, where=level > 0)
-            ids <<= 1
-            first, self._free = self._free, self._free + len(level)
-        self._height = len(tree.levels)
-        words, known = self._machine.arena, self._machine.known
-        make_known(words, 1, len(tree.leaves), AS_LEAF, known, tables.probes)
-        make_known(words, len(tree.leaves), self._free, AS_BRANCH, known, tables.probes)
-        self._place_head(tree)
-
-    def _machine_with(self, tables: Tables) -> windows.Machine:
-        entries = min(tables.memo_entries, self._memory * MEMO_SHARE // (4 * windows.ENTRY_IDS))
+        full = min(self._room, tables.garbage_rows + GARBAGE_PER_LIVE_ROW * tree.blocks)
         known = min(tables.known_entries, self._memory * KNOWN_SHARE // 8)
-        memo = lazy_zeros(int(entries) * windows.ENTRY_IDS, np.uint32, dense=True)
+        self._crowded = tree.blocks > MOST_LIVE_SHARE * self._room
+        self._plane.load(tree, full, int(known), tables.probes)
+        self._machine = self._machine_with(tables.memo_entries)
+        self._watching_machine = self._machine_with(min(tables.memo_entries, LEG_MEMO_ENTRIES))
+        self._watched = 0
+
+    def _machine_with(self, entries: int) -> windows.Machine:
+        entries = min(entries, int(self._memory * MEMO_SHARE) // (4 * windows.ENTRY_IDS))
+        memo = lazy_zeros(entries * windows.ENTRY_IDS, np.uint32, dense=True)
         frames = lazy_zeros(TALLEST * windows.FRAME, np.uint32)
         return windows.Machine(
             table=self._table,
-            arena=self._arena.ravel().view(np.int64),
-            known=lazy_zeros(int(known) + tables.probes, np.int64, dense=True),
-            probes=tables.probes,
+            arena=self._plane.words,
+            known=self._plane.known,
+            probes=self._plane.probes,
             memo=memo,
             memo_floats=memo.view(np.float64),
             frames=frames,
@@ -119,75 +117,94 @@ class DeepEngine(Engine):
             after=np.zeros(9, np.uint32),
         )
 
-    def _place_head(self, tree: Tree) -> None:
-        """Copy the blocks on the way from the root to the head, and mark them."""
-        children, x, y = tree.way_to_head()
-        row = self._free - 1
-        self._root = 2 * row + 1
-        for child in children:
-            self._arena[self._free] = self._arena[self._arena[row, child] >> 1]
-            self._arena[row, child] = 2 * self._free + 1
-            row, self._free = self._free, self._free + 1
-        self._arena[row].view(np.int64)[HEAD_WORD] = HEAD_HERE | tree.heading << 6 | y << 3 | x
-
     def _run(self, cap: int) -> bool:
-        if self._free > self._full or self._height > self._tallest:
-            self._collect()
-        if self._crowded:
-            raise OutOfMemory(f"the trail fills its memory after {self.steps:,} steps")
-        left, headings = cap - self.steps, None
-        if self._noting:
-            left = min(left, NOTED_STEPS_A_CALL)
-            headings = np.empty(left, np.uint8)
+        plane, pace, work = self._plane, self._pace, WINDOWS_A_CALL
+        while work > 0 and self.steps < cap:
+            if plane.free > plane.full or plane.height > self._tallest:
+                self._collect()
+            if self._crowded:
+                raise OutOfMemory(f"the trail fills its memory after {self.steps:,} steps")
+            if self._noting:
+                cap = min(cap, self.steps + NOTED_STEPS_A_CALL)
+                stuck, done = self._run_windows(cap, work, None)
+                return stuck
+            if pace.memo_due > 0:
+                stuck, done = self._run_windows(cap, min(work, pace.memo_due), None)
+                pace.memo_due -= done
+            else:
+                stuck, done = self._watch_for_laps(cap, work)
+            if stuck:
+                return True
+            work -= done
+        return False
+
+    def _run_windows(self, cap: int, work: int, watch: Watch | None) -> tuple[bool, int]:
+        """Returns whether the worm is stuck, and the work done."""
+        plane, left = self._plane, cap - self.steps
+        machine = self._watching_machine if watch else self._machine
+        headings = np.empty(left, np.uint8) if self._noting else None
         # Steps are counted in floats. Where those round, aim short and count the edges instead.
         budget = float(left) if left < EXACT_FLOAT else left * ROUNDING_MARGIN
-        frames, top = self._machine.frames, self._height * windows.FRAME + windows.STRIDE + 1
-        frames[top + windows.AROUND] = 0
-        frames[top] = self._root
-        state, steps, self._free = windows.run_window(
-            self._machine, top, budget, WINDOWS_A_CALL, self._free, self._full, headings
+        root, height = plane.root, plane.height
+        frames, top = machine.frames, height * windows.FRAME + windows.STRIDE + 1
+        around = top + windows.AROUND
+        frames[around] = 0
+        frames[top] = root
+        state, steps, plane.free, work_left = windows.run_window(
+            machine, top, budget, work, plane.free, plane.full, headings, watch
         )
         if headings is not None:
             self._note(headings[: int(steps)])
-        self._take_root(frames[top + windows.AROUND].reshape(3, 3))
-        self.steps = self.steps + int(steps) if steps < EXACT_FLOAT else self.tree().steps()
-        return bool(state == leaves.STUCK)
+        plane.take_window(frames[around].reshape(3, 3))
+        self.steps += int(steps) if steps < EXACT_FLOAT else plane.steps_since(root, height)
+        return state == leaves.STUCK, max(1, work - work_left)
 
-    def _take_root(self, window: windows.Ids) -> None:
-        if np.count_nonzero(window) == 1:
-            self._root = int(window[1, 1])
-            return
-        self._arena[self._free] = np.pad(window, (0, BRANCH - 3)).ravel()
-        self._root = 2 * self._free + 1
-        self._free += 1
-        self._height += 1
+    def _watch_for_laps(self, cap: int, work: int) -> tuple[bool, int]:
+        watch, pace = self._watch, self._pace
+        if not self._watched:
+            pieces.restart(watch, pace.shortest_leg, pace.thresholds.fewest_pieces_seen)
+        stuck, done = self._run_windows(cap, min(work, pace.watch_length - self._watched), watch)
+        legs = 0
+        if watch.state["lap"]:
+            legs, cost = self._jump(watched_lap(watch), cap)
+            watch.state["lap"] = 0
+            watch.state["next_try"] = 3 * watch.state["piece"] // 2
+            done += cost
+        self._watched += done
+        if legs or self._watched >= pace.watch_length or pieces.is_full(watch):
+            pace.judge(self._watched, legs)
+            self._watched = 0
+        return stuck, done
+
+    def _jump(self, lap: Lap, cap: int) -> tuple[int, int]:
+        """Returns the legs jumped, and the work done."""
+        try:
+            head = self._plane.head()[:3]
+            jump = Jump(self._plane, self._table, lap, head, int(self._memory * JUMP_SHARE))
+        except Refused as e:
+            self.stats[str(e)] += 1
+            return 0, WINDOWS_A_TRY
+        fewest = -(-self._pace.thresholds.fewest_legs_jumped // len(lap.pieces))
+        laps = jump.make(cap - self.steps, fewest)
+        self.steps += jump.steps(laps)
+        self.jumps += laps > 0
+        self.endless |= jump.endless
+        return laps * len(lap.pieces), WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
 
     def _collect(self) -> None:
         tree = self.tree()
-        del self._machine
+        del self._machine, self._watching_machine, self._plane.known
         self._load(tree)
         self.collections += 1
 
-    def _head(self) -> tuple[int, int, int, int]:
-        """The head's x, y and heading, and the eaten edges at its vertex."""
-        x = y = -origin_in(self._height)
-        block = self._arena[self._root >> 1]
-        for height in reversed(range(self._height)):
-            child = int(np.argmax(block & 1))
-            x, y = x + child % BRANCH * side_of(height), y + child // BRANCH * side_of(height)
-            block = self._arena[block[child] >> 1]
-        heading, vertex = divmod(int(block.view(np.int64)[HEAD_WORD]) - HEAD_HERE, 64)
-        return x + vertex % 8, y + vertex // 8, heading, int(block.view(np.uint8)[vertex])
-
     @property
     def position(self) -> tuple[int, int]:
-        return self._head()[:2]
+        return self._plane.head()[:2]
 
     @property
     def situation(self) -> int:
-        _, _, heading, eaten = self._head()
+        _, _, heading, eaten = self._plane.head()
         return situation_at(eaten, heading)
 
     def tree(self) -> Tree:
-        x, y, heading, _ = self._head()
-        return from_arena(self._arena[: self._free], self._root, self._height, (x, y), heading)
+        return self._plane.tree()

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 
 from wormery.search.kernels import helper
 from wormery.search.worms.engines.base import FENCE, LEFT_BEHIND, NEXT_ROWS, ROWS_PER_HEADING, SHIFT
-from wormery.search.worms.engines.deep.blocks import HEAD_HERE, HEAD_WORD, ROW_WORDS, Words
+from wormery.search.worms.engines.deep.arena.blocks import (
+    HEAD_HERE,
+    HEAD_WORD,
+    MARK_WORD,
+    ROW_WORDS,
+    Words,
+)
 from wormery.search.worms.engines.tree import LEAF
 
 Bytes = NDArray[np.uint8]
@@ -27,7 +33,7 @@ LEAF_AT = (_Y // LEAF * 3 + _X // LEAF).astype(np.uint8)
 VERTEX_AT = (_Y % LEAF * 8 + _X % LEAF).astype(np.uint8)
 CORNER_OF = np.array([FIRST_CELL + (leaf // 3 * STRIDE + leaf % 3) * LEAF for leaf in range(9)])
 
-RUNNING, STUCK, AT_LIMIT = range(3)
+RUNNING, STUCK, AT_LIMIT, PAUSED = range(4)
 
 
 def empty_field() -> Bytes:
@@ -64,12 +70,24 @@ def lay_leaf(field: Bytes, leaf: int, arena: Words, row: int) -> None:
 
 
 @helper
-def draft_leaf(field: Bytes, leaf: int, head: int, arena: Words, row: int) -> None:
+def draft_leaf(field: Bytes, leaf: int, head: int, mark: int, arena: Words, row: int) -> None:
     for line in range(LEAF):
         word = _read_word(field, CORNER_OF[uintp(leaf)] + line * STRIDE)
         arena[uintp(row * ROW_WORDS + line)] = word & LINE_MASK
     arena[uintp(row * ROW_WORDS + HEAD_WORD)] = head
-    arena[uintp(row * ROW_WORDS + HEAD_WORD + 1)] = 0
+    arena[uintp(row * ROW_WORDS + MARK_WORD)] = mark
+
+
+@helper
+def cell_and_rows(head: int) -> tuple[int, int]:
+    """For the head word of the middle leaf: its cell, and its heading's rows in the step table."""
+    return CORNER_OF[4] + (head >> 3 & 7) * STRIDE + (head & 7), (head >> 6 & 7) * ROWS_PER_HEADING
+
+
+@helper
+def leaf_and_head(cell: int, row: int) -> tuple[int, int]:
+    head = HEAD_HERE | row // ROWS_PER_HEADING << 6 | VERTEX_AT[uintp(cell)]
+    return int64(LEAF_AT[uintp(cell)]), head
 
 
 @helper
@@ -81,8 +99,7 @@ def walk(
     Returns the state, the steps, a bit for each leaf touched, the head's leaf and its head word.
     `headings`, if given, has room for the steps that are left, so these go `limit` from its end.
     """
-    cell = CORNER_OF[4] + (head >> 3 & 7) * STRIDE + (head & 7)
-    rows = (head >> 6 & 7) * ROWS_PER_HEADING
+    cell, rows = cell_and_rows(head)
     steps, touched, last_cell, last_row = 0, 0, 0, 0
     while True:
         row = rows + field[uintp(cell)]
@@ -101,6 +118,5 @@ def walk(
     if field[uintp(cell)] == FENCE:
         cell, row, steps, state = last_cell, last_row, steps - 1, RUNNING
         field[uintp(cell)] = row % ROWS_PER_HEADING
-    leaf = int64(LEAF_AT[uintp(cell)])
-    head = HEAD_HERE | row // ROWS_PER_HEADING << 6 | VERTEX_AT[uintp(cell)]
+    leaf, head = leaf_and_head(cell, row)
     return state, steps, touched | 1 << leaf, leaf, head

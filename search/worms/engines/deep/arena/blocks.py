@@ -3,10 +3,11 @@
 Blocks never change. They are appended to an arena whose rows are a cache line, eight words:
 
     branch   | 16 child ids of 4 bytes, row by row                       |
-    leaf     | six words, each a line of six vertices | head word |  0   |
+    leaf     | six words, each a line of six vertices | head word | mark |
 
 An id is twice the row, plus one if the head is in the block. Id 0 is the empty block of every
 height. A leaf's head word is 0, or HEAD_HERE + 64 * heading + 8 * y + x.
+Its mark is 0, except while a leg is watched.
 
 Repeats are found through a hash table that may forget: after `probes` tries a newcomer takes
 another's slot. Forgetting costs a second id for the same content, never a wrong result.
@@ -20,7 +21,7 @@ from wormery.search.kernels import helper, kernel
 
 ROW_WORDS = 8
 ROW_BYTES = 64
-HEAD_WORD = 6
+HEAD_WORD, MARK_WORD = 6, 7
 HEAD_HERE = 1 << 9
 AS_LEAF, AS_BRANCH = 1, 2
 MIXERS = tuple(pow(0x2545F4914F6CDD1D, power, 1 << 63) for power in range(1, 10))
@@ -32,6 +33,14 @@ Words = NDArray[np.int64]
 def slot_for(mixed: int, size: int) -> int:
     """A number below `size`, from the best-mixed bits of a hash."""
     return (mixed >> 32 & 0xFFFFFFFF) * size >> 32
+
+
+@helper
+def same_rows(arena: Words, one: int, other: int) -> bool:
+    difference = 0
+    for i in range(ROW_WORDS):
+        difference |= arena[uintp(one * ROW_WORDS + i)] ^ arena[uintp(other * ROW_WORDS + i)]
+    return not difference
 
 
 @helper
@@ -48,12 +57,8 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
     while True:
         entry = known[uintp(slot)]
         row = entry ^ tag
-        if row >> 32 == 0:
-            difference = 0
-            for i in range(ROW_WORDS):
-                difference |= arena[uintp(row * ROW_WORDS + i)] ^ arena[uintp(free * ROW_WORDS + i)]
-            if not difference:
-                return row
+        if row >> 32 == 0 and same_rows(arena, row, free):
+            return row
         if slot == first + probes - 1 or not entry:
             known[uintp(slot)] = tag | free
             return free
@@ -64,3 +69,21 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
 def make_known(arena: Words, start: int, stop: int, kind: int, known: Words, probes: int) -> None:
     for row in range(start, stop):
         intern(arena, row, kind, known, probes)
+
+
+@kernel
+def mark_head(
+    ids: NDArray[np.uint32], arena: Words, free: int, root: int, way: Words, head: int
+) -> int:
+    """Copy the blocks on a way down from `root` to the rows from `free`, the leaf first, and put
+    the head in. Returns the new root.
+    """
+    block, top = root, free + len(way)
+    for depth in range(len(way) + 1):
+        row = top - depth
+        for i in range(ROW_WORDS):
+            arena[row * ROW_WORDS + i] = arena[(block >> 1) * ROW_WORDS + i]
+        if depth < len(way):
+            block, ids[row, way[depth]] = ids[row, way[depth]], 2 * (row - 1) + 1
+    arena[free * ROW_WORDS + HEAD_WORD] = head
+    return 2 * top + 1

@@ -22,17 +22,27 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from wormery.search.kernels import helper, kernel
-from wormery.search.worms.engines.deep.blocks import (
+from wormery.search.worms.engines.deep.arena.blocks import (
     AS_BRANCH,
     AS_LEAF,
     HEAD_WORD,
+    MARK_WORD,
     MIXERS,
     ROW_WORDS,
     Words,
     intern,
     slot_for,
 )
-from wormery.search.worms.engines.deep.leaves import RUNNING, Bytes, draft_leaf, lay_leaf, walk
+from wormery.search.worms.engines.deep.memo.leaves import (
+    PAUSED,
+    RUNNING,
+    Bytes,
+    draft_leaf,
+    lay_leaf,
+    walk,
+)
+from wormery.search.worms.engines.deep.memo.pieces import Watch
+from wormery.search.worms.engines.deep.memo.watching import leg_number, walk_watching
 from wormery.search.worms.engines.tree import BRANCH, CHILDREN
 
 Ids = NDArray[np.uint32]
@@ -40,7 +50,6 @@ Ids = NDArray[np.uint32]
 SIDE = 3 * BRANCH
 STRIDE = 16
 FRAME = STRIDE * STRIDE
-PAUSED = -1
 
 # A memo entry is 20 ids: the window before, the window after, and the steps as a float.
 BEFORE, AFTER, ENTRY_IDS = 0, 9, 20
@@ -118,20 +127,33 @@ def _remember(m: Machine, place: int, slot: int, steps: float) -> None:
 
 @helper
 def _step_through(
-    m: Machine, place: int, limit: int, free: int, headings: Bytes | None
+    m: Machine,
+    place: int,
+    top: int,
+    limit: int,
+    free: int,
+    headings: Bytes | None,
+    watch: Watch | None,
 ) -> tuple[int, int, int]:
     """Run a window of leaves into `after`. Returns the state, the steps and the first free row."""
     for block in range(9):
         m.after[block] = _block(m, place, block)
         lay_leaf(m.field, block, m.arena, _block(m, place, block) >> 1)
-    head = m.arena[uintp((_block(m, place, 4) >> 1) * ROW_WORDS + HEAD_WORD)]
-    state, steps, touched, head_block, head = walk(m.table, m.field, head, limit, headings)
+    middle = (_block(m, place, 4) >> 1) * ROW_WORDS
+    head, mark = m.arena[uintp(middle + HEAD_WORD)], 0
+    if watch is None:
+        state, steps, touched, head_block, head = walk(m.table, m.field, head, limit, headings)
+    else:
+        state, steps, touched, head_block, head, mark = walk_watching(
+            m, watch, head, m.arena[uintp(middle + MARK_WORD)], limit, place, top // FRAME
+        )
     while touched:
         block = trailing_zeros(touched)
         touched &= touched - 1
-        draft_leaf(m.field, block, head * (block == head_block), m.arena, free)
+        is_here = block == head_block
+        draft_leaf(m.field, block, head * is_here, mark * is_here, m.arena, free)
         row = intern(m.arena, free, AS_LEAF, m.known, m.probes)
-        m.after[uintp(block)] = 2 * row + (block == head_block)
+        m.after[uintp(block)] = 2 * row + is_here
         free += row == free
     return state, steps, free
 
@@ -178,43 +200,60 @@ def _close(m: Machine, place: int, head_block: int, free: int) -> int:
 
 @kernel
 def run_window(
-    m: Machine, top: int, left: float, work: int, free: int, full: int, headings: Bytes | None
-) -> tuple[int, float, int]:
+    m: Machine,
+    top: int,
+    left: float,
+    work: int,
+    free: int,
+    full: int,
+    headings: Bytes | None,
+    watch: Watch | None,
+) -> tuple[int, float, int, int]:
     """Run the window at place `top` for at most `left` steps.
 
     Pauses after working out `work` windows, or once the arena is filled past row `full`. However
-    it stops, all frames are closed. Returns the state, the steps taken and the first free row.
+    it stops, all frames are closed. Returns the state, the steps taken, the first free row and the
+    work left.
 
-    Given `left` bytes of `headings`, it skips no step and notes each. Numba compiles that case
-    apart, so the other pays nothing for it.
+    Given `left` bytes of `headings`, it skips no step and notes each. Given a `watch`, it skips
+    only along legs. Numba compiles each case apart, so the others pay nothing for it.
     """
     state, place, spent = RUNNING, top, 0.0
     while True:
         if state != RUNNING or ON_RIM[uintp(place % FRAME)]:
-            head_block, steps, above = BLOCK_AT[uintp(place % FRAME)], spent, place // FRAME + 1
-            place, slot, spent = m.places[above], m.slots[above], m.spent[above]
+            head_block, steps, height = BLOCK_AT[uintp(place % FRAME)], spent, place // FRAME + 1
+            place, slot, spent = m.places[height], m.slots[height], m.spent[height]
             free = _close(m, place, head_block, free)
         else:
-            slot, found = _look_up(m, place)
-            steps = m.memo_floats[uintp(slot * ENTRY_FLOATS + STEPS)]
-            if headings is None and found and steps <= left and place != top:
-                place = _replace(m, place, m.memo, slot * ENTRY_IDS + AFTER)
-                spent, left = spent + steps, left - steps
-                continue
-            height = place // FRAME
+            height, slot, may_skip = place // FRAME, 0, headings is None
+            if watch is not None:
+                watch.opened_in[uintp(height)] = leg = leg_number(watch)
+                may_skip = leg > 0
+            if may_skip:
+                slot, found = _look_up(m, place)
+                steps = m.memo_floats[uintp(slot * ENTRY_FLOATS + STEPS)]
+                if found and steps <= left and place != top:
+                    place = _replace(m, place, m.memo, slot * ENTRY_IDS + AFTER)
+                    spent, left = spent + steps, left - steps
+                    continue
             if height:
                 m.places[height], m.slots[height], m.spent[height] = place, slot, spent
                 place, spent = _open(m, place), 0.0
                 continue
-            state, taken, free = _step_through(m, place, int(min(left, 1e9)), free, headings)
+            limit = int(min(left, 1e9))
+            state, taken, free = _step_through(m, place, top, limit, free, headings, watch)
             steps, left = float(taken), left - taken
 
         if state == RUNNING:
-            _remember(m, place, slot, steps)
+            may_remember = True
+            if watch is not None:
+                may_remember = 0 < watch.opened_in[uintp(height)] == leg_number(watch)
+            if may_remember:
+                _remember(m, place, slot, steps)
             work -= 1
             if work == 0 or free > full:
                 state = PAUSED
         moved = _replace(m, place, m.after, 0)
         if place == top:
-            return state, steps, free
+            return state, steps, free, work
         place, spent = moved, spent + steps

@@ -1,0 +1,1 @@
+"""Where the deep engine keeps the trail."""

@@ -1,0 +1,176 @@
+"""One jump: how many laps to take, and whether anything could ever stop them."""
+
+from math import lcm
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.worms.engines.deep.arena.plane import Plane
+from wormery.search.worms.engines.deep.jumps import painting, scouting
+from wormery.search.worms.engines.deep.jumps.families import Refused, families_of, heading_at
+from wormery.search.worms.engines.deep.jumps.laps import Lap
+from wormery.search.worms.engines.deep.jumps.members import AREA, members_of
+from wormery.search.worms.engines.deep.jumps.painting import FAULT, NO_ROOM, Canvas
+from wormery.search.worms.engines.deep.jumps.stencils import (
+    STENCILS_MADE,
+    Stencils,
+    empty_stencils,
+    root_stencil,
+)
+from wormery.search.worms.engines.tree import CHILDREN, origin_in, side_of
+
+# Room is counted in stencils. Small tables stay in the processor's cache, so they are tried first.
+FIRST_ROOM, MORE_ROOM = 1 << 12, 8
+ENTRIES_A_STENCIL, PAIRS_A_STENCIL, BYTES_A_STENCIL = 6, 4, 1000
+# Laps that have no fault in this many times the root's side have none at all: docs/jumps.md.
+ENDLESS_FACTOR = 1 << 90
+TALLEST_ENDLESS_CHECK = 300
+
+
+class Workspace(NamedTuple):
+    canvas: Canvas
+    stencils: Stencils
+    root: int
+
+
+class Jump:
+    """Raises Refused unless `lap` is a path that goes on from the head, at `head`: x, y, heading."""
+
+    def __init__(
+        self, plane: Plane, table: NDArray[np.int16], lap: Lap, head: tuple[int, ...], memory: int
+    ) -> None:
+        first = lap.pieces[0].corner(0)
+        if (*first.start, heading_at(lap, first.first)) != head:
+            raise Refused("the lap does not start at the head")
+        self._plane, self._table, self._lap = plane, table, lap
+        self._most_room = memory // BYTES_A_STENCIL
+        self._room = min(FIRST_ROOM, self._most_room)
+        self._families = families_of(lap, table)
+        self._members = members_of(self._families, table, lap.visits, self._most_room)
+        self._scouted: Workspace | None = None
+        self.stencils_made = 0
+        self.endless = False
+
+    def steps(self, laps: int) -> int:
+        return sum(family.steps(laps) for family in self._families)
+
+    def make(self, most_steps: int, fewest_laps: int) -> int:
+        """Jump as far as can be done exactly. Returns the number of laps."""
+        limit = most_steps
+        for family in self._families:
+            limit = family.most_laps(limit)
+        laps = self._within(most_steps, self._scout(limit, self._plane.height))
+        height = self._height_for(laps)
+        if height > self._plane.height:
+            laps = self._scout(laps, height)
+        if limit == most_steps and self.steps(laps + 1) > most_steps:
+            self.endless = self.is_endless()
+        while laps >= fewest_laps:
+            if self.take(laps):
+                return laps
+            laps //= 2
+        return 0
+
+    def take(self, laps: int) -> bool:
+        """Jump exactly that many laps, unless they have a fault or do not fit in memory."""
+        if any(family.most_laps(laps) < laps for family in self._families):
+            return False
+        height = self._height_for(laps)
+        root = self._paint(laps, height)
+        if root >= 0:
+            corner = self._lap.pieces[0].corner(laps)
+            self._plane.replace(root, height, corner.start, heading_at(self._lap, corner.first))
+        return root >= 0
+
+    def is_endless(self) -> bool:
+        """True only if no lap, however late, has a fault."""
+        areas = lcm(*self._members.families[:, AREA].tolist())
+        laps = ENDLESS_FACTOR * areas * side_of(self._height_for(1))
+        height = self._height_for(laps)
+        return (
+            all(family.growth >= 0 and family.most_laps(laps) == laps for family in self._families)
+            and height <= TALLEST_ENDLESS_CHECK
+            and self._paint(laps, height) >= 0
+        )
+
+    def _within(self, most_steps: int, laps: int) -> int:
+        low = laps if self.steps(laps) <= most_steps else 0
+        while low < laps:
+            middle = (low + laps + 1) // 2
+            low, laps = (middle, laps) if self.steps(middle) <= most_steps else (low, middle - 1)
+        return laps
+
+    def _height_for(self, laps: int) -> int:
+        """Of a root that holds them all. A leg lies between two corners, but for its word."""
+        radius = 2 * max(family.radius(laps) for family in self._families)
+        height = max(self._plane.height, radius.bit_length() // 2 - 1)
+        while origin_in(height) <= radius:
+            height += 1
+        return height
+
+    def _workspace(self, height: int) -> Workspace:
+        plane, room = self._plane, self._room
+        root = plane.raised(plane.root, plane.height, height)
+        canvas = Canvas(
+            self._table,
+            plane.ids,
+            plane.words,
+            plane.known,
+            plane.probes,
+            figures=np.array([plane.free, plane.full, 0]),
+            pairs=np.zeros((PAIRS_A_STENCIL * room, 2), np.int64),
+            arrivals=np.empty((painting.MOST_ARRIVALS + 1, painting.ARRIVAL_COLUMNS), np.int64),
+            stack=np.empty((height + 1, painting.DRAFT + CHILDREN), np.int64),
+        )
+        stencils = empty_stencils(self._members, height, room, ENTRIES_A_STENCIL * room)
+        return Workspace(canvas, stencils, root)
+
+    def _finish_with(self, space: Workspace, had_room: bool) -> bool:
+        """Returns whether to try again, in more room."""
+        self._plane.free = int(space.canvas.figures[painting.FREE])
+        self.stencils_made += int(space.stencils.figures[STENCILS_MADE])
+        if had_room or self._room == self._most_room or self._plane.free > self._plane.full:
+            return False
+        self._room = min(MORE_ROOM * self._room, self._most_room)
+        return True
+
+    def _scout(self, laps: int, height: int) -> int:
+        """About how many of these laps have no fault inside a root of that height."""
+        lap_time = self._members.lap_time
+        while self._plane.free <= self._plane.full:
+            canvas, stencils, root = self._scouted = self._workspace(height)
+            pairs = len(canvas.pairs)
+            scout = scouting.Scout(
+                np.empty(pairs),
+                np.empty(pairs, np.int64),
+                np.empty(ENTRIES_A_STENCIL * pairs + len(self._families)),
+                np.empty(pairs),
+            )
+            stencil, limit = self._root_stencil(stencils, None), float(laps * lap_time)
+            time, had_room = scouting.first_fault(
+                canvas, stencils, self._members, scout, root, stencil, limit
+            )
+            if not self._finish_with(self._scouted, had_room):
+                if time >= limit:
+                    return laps
+                time = max(time, 0)
+                return min(laps, (int(time) - int(2 * scouting.BLUR * time)) // lap_time)
+        return 0
+
+    def _paint(self, laps: int, height: int) -> int:
+        """The first painting starts from the stencils and leaves that scouting has made."""
+        space, self._scouted = self._scouted, None
+        while self._plane.free <= self._plane.full:
+            if not space or len(space.stencils.levels) != height:
+                space = self._workspace(height)
+            canvas, stencils, root = space
+            stencil = self._root_stencil(stencils, laps)
+            painted: int = painting.paint(canvas, stencils, self._members, root, stencil)
+            if not self._finish_with(space, painted != NO_ROOM):
+                return painted
+            space = None
+        return FAULT
+
+    def _root_stencil(self, stencils: Stencils, laps: int | None) -> int:
+        return root_stencil(stencils, self._members, self._families, laps)

@@ -1,0 +1,53 @@
+"""When to watch for laps, and when to leave the worm to the memo.
+
+Watching is several times slower than the memo, and repays that only if it leads to a jump. All
+costs are counted in windows, not in seconds, so a run does the same on any machine.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """These change the time that a run takes, never its result."""
+
+    memo_before_watching: int = 1 << 18
+    first_watch: int = 1 << 14
+    longest_watch: int = 1 << 22
+    # Memo for each window of a vain watch.
+    least_doubt: float = 0.25
+    most_doubt: float = 32
+    # Each a power of two. Shorter legs count as part of a corner, which can bring out a lap.
+    shortest_legs: tuple[int, ...] = (64, 64, 64, 256, 64, 2048)
+    fewest_pieces_seen: int = 12
+    fewest_legs_jumped: int = 64
+
+
+WINDOWS_A_LEG = 8
+
+
+class Pace:
+    def __init__(self, thresholds: Thresholds) -> None:
+        self.thresholds = thresholds
+        self.memo_due = thresholds.memo_before_watching
+        self._failures = 0
+        self._doubt = thresholds.most_doubt / 4
+
+    @property
+    def watch_length(self) -> int:
+        doublings = min(self._failures, self.thresholds.longest_watch.bit_length())
+        return min(self.thresholds.first_watch << doublings, self.thresholds.longest_watch)
+
+    @property
+    def shortest_leg(self) -> int:
+        choices = self.thresholds.shortest_legs
+        return choices[self._failures % len(choices)]
+
+    def judge(self, cost: int, legs_jumped: int) -> None:
+        """Say how a watch ended."""
+        if legs_jumped * WINDOWS_A_LEG > cost:
+            self._failures, self._doubt = 0, max(self._doubt / 4, self.thresholds.least_doubt)
+        else:
+            self.memo_due = int(cost * self._doubt)
+            self._failures += not legs_jumped
+            self._doubt = min(1.5 * self._doubt, self.thresholds.most_doubt)
