@@ -29,7 +29,8 @@ WINDOWS_A_CALL = 1 << 18
 NOTED_STEPS_A_CALL = 1 << 17
 WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
 LEG_MEMO_ENTRIES = 1 << 13
-JUMP_SHARE = 0.1
+JUMP_SHARE = 0.25
+GROWTH = 2
 
 # Collecting needs room for a copy of the live blocks, and a checkpoint for another.
 ARENA_SHARE, MEMO_SHARE, KNOWN_SHARE = 0.28, 0.3, 0.05
@@ -40,11 +41,16 @@ MOST_ORDERLY_BLOCKS_A_LEVEL = 2000
 MOST_YOUNG_BLOCKS = 2_000_000
 
 
+YOUNG = (1 << 20, 1 << 13, 1 << 23, 4, 1 << 16)
+OLD = (1 << 19, 1 << 13, 1 << 24, 4, 1 << 16)
+
+
 class Tables(NamedTuple):
     garbage_rows: int
     memo_entries: int
     known_entries: int
     probes: int
+    young_entries: int = 0
 
 
 # Noting takes every step, so it has no use for a memo.
@@ -59,8 +65,8 @@ def tables_for(tree: Tree, tallest: int) -> Tables:
     if tree.blocks < MOST_ORDERLY_BLOCKS_A_LEVEL * len(tree.levels):
         return Tables(1 << 20, tallest << 14, 1 << 21, probes=32)
     if tree.blocks < MOST_YOUNG_BLOCKS:
-        return Tables(1 << 22, 1 << 13, 1 << 16, probes=1)
-    return Tables(1 << 22, 1 << 19, 1 << 24, probes=1)
+        return Tables(*YOUNG)
+    return Tables(*OLD)
 
 
 class DeepEngine(Engine):
@@ -82,8 +88,9 @@ class DeepEngine(Engine):
         self._memory = memory
         self._room = min(MOST_ROWS, int(memory * ARENA_SHARE) // ROW_BYTES)
         self._plane = Plane(max(tree.blocks, self._room) + SPARE_ROWS)
+        self._plane.room = self._room
         self._pace = Pace(thresholds)
-        self._watch = pieces.new_watch(1 << 22, 1 << 16)
+        self._watch = pieces.new_watch(1 << 24, 1 << 18)
         self._load(tree)
 
     def _load(self, tree: Tree) -> None:
@@ -92,7 +99,11 @@ class DeepEngine(Engine):
         full = min(self._room, tables.garbage_rows + GARBAGE_PER_LIVE_ROW * tree.blocks)
         known = min(tables.known_entries, self._memory * KNOWN_SHARE // 8)
         self._crowded = tree.blocks > MOST_LIVE_SHARE * self._room
-        self._plane.load(tree, full, int(known), tables.probes)
+        self._plane.load(tree, int(known), tables.probes, tables.young_entries)
+        self._tables, self._loaded = tables, tree.blocks
+        self._plane.full = (
+            min(self._room, tree.blocks + tables.garbage_rows) if tables.young_entries else full
+        )
         self._machine = self._machine_with(tables.memo_entries)
         self._watching_machine = self._machine_with(min(tables.memo_entries, LEG_MEMO_ENTRIES))
         self._watched = 0
@@ -121,7 +132,7 @@ class DeepEngine(Engine):
         plane, pace, work = self._plane, self._pace, WINDOWS_A_CALL
         while work > 0 and self.steps < cap:
             if plane.free > plane.full or plane.height > self._tallest:
-                self._collect()
+                self._sweep()
             if self._crowded:
                 raise OutOfMemory(f"the trail fills its memory after {self.steps:,} steps")
             if self._noting:
@@ -190,6 +201,16 @@ class DeepEngine(Engine):
         self.jumps += laps > 0
         self.endless |= jump.endless
         return laps * len(lap.pieces), WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
+
+    def _sweep(self):
+        plane = self._plane
+        if not self._tables.young_entries or plane.height > self._tallest:
+            return self._collect()
+        plane.sweep()
+        self._machine.memo[:] = self._watching_machine.memo[:] = 0
+        plane.full = min(self._room, plane.old + self._tables.garbage_rows)
+        if plane.old > MOST_LIVE_SHARE * self._room or plane.old > GROWTH * self._loaded:
+            self._collect()
 
     def _collect(self) -> None:
         tree = self.tree()

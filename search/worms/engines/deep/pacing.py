@@ -13,7 +13,7 @@ class Thresholds:
 
     memo_before_watching: int = 1 << 18
     first_watch: int = 1 << 14
-    longest_watch: int = 1 << 22
+    longest_watch: int = 1 << 23
     # Memo for each window of a vain watch.
     least_doubt: float = 0.25
     most_doubt: float = 32

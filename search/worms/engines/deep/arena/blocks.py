@@ -87,3 +87,40 @@ def mark_head(
             block, ids[row, way[depth]] = ids[row, way[depth]], 2 * (row - 1) + 1
     arena[free * ROW_WORDS + HEAD_WORD] = head
     return 2 * top + 1
+
+
+@kernel
+def keep_reachable(
+    ids: NDArray[np.uint32],
+    arena: Words,
+    first: int,
+    root: int,
+    height: int,
+    notes: NDArray[np.uint32],
+    known: Words,
+    probes: int,
+) -> tuple[int, int]:
+    """Of the rows from `first`, slide down those that `root` uses, and merge repeats.
+
+    Returns the new root and the first free row. A block's children lie before it. `notes` begins as
+    zeros, one for each row up to the root's, and holds first a row's height + 1, then its new row.
+    """
+    notes[-1] = height + 1
+    for row in range(root >> 1, first - 1, -1):
+        if notes[uintp(row - first)] > 1:
+            for child in ids[uintp(row)]:
+                if child >> 1 >= first:
+                    notes[uintp((child >> 1) - first)] = notes[uintp(row - first)] - 1
+    free = first
+    for row in range(first, first + len(notes)):
+        if notes[uintp(row - first)]:
+            kind = AS_LEAF if notes[uintp(row - first)] == 1 else AS_BRANCH
+            for i in range(ids.shape[1]):
+                child = ids[uintp(row), i]
+                if kind == AS_BRANCH and child >> 1 >= first:
+                    child = 2 * notes[uintp((child >> 1) - first)] + (child & 1)
+                ids[uintp(free), i] = child
+            kept = intern(arena, free, kind, known, probes)
+            notes[uintp(row - first)] = kept
+            free += kept == free
+    return 2 * notes[-1] + 1, free

@@ -10,6 +10,7 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     HEAD_HERE,
     HEAD_WORD,
     Words,
+    keep_reachable,
     make_known,
     mark_head,
 )
@@ -43,9 +44,9 @@ class Plane:
         self.ids = lazy_zeros(rows * CHILDREN, np.uint32, dense=True).reshape(rows, CHILDREN)
         self.words = self.ids.ravel().view(np.int64)
 
-    def load(self, tree: Tree, full: int, known_entries: int, probes: int) -> None:
-        self.full, self.probes = full, probes
-        self.known = lazy_zeros(known_entries + probes, np.int64, dense=True)
+    def load(self, tree: Tree, known_entries: int, probes: int, young_entries: int) -> None:
+        self.probes = self._old_probes = probes
+        self.known = self._known_old = lazy_zeros(known_entries + probes, np.int64, dense=True)
         self.ids[: tree.blocks] = 0
         self.free = len(tree.leaves)
         self.ids[: self.free].view(np.uint8).reshape(-1, 8, 8)[:, :LEAF, :LEAF] = tree.leaves
@@ -58,6 +59,25 @@ class Plane:
         make_known(self.words, 1, len(tree.leaves), AS_LEAF, self.known, probes)
         make_known(self.words, len(tree.leaves), self.free, AS_BRANCH, self.known, probes)
         self.replace(2 * (self.free - 1), len(tree.levels), tree.position, tree.heading)
+        self.old = tree.blocks
+        if young_entries:
+            self.known, self.probes = lazy_zeros(young_entries + 1, np.int64, dense=True), 1
+
+    def sweep(self) -> None:
+        """Drop the young blocks that are not in use. The others become old."""
+        if self.root >> 1 >= self.old:
+            notes = np.zeros((self.root >> 1) + 1 - self.old, np.uint32)
+            self.root, self.old = keep_reachable(
+                self.ids,
+                self.words,
+                self.old,
+                self.root,
+                self.height,
+                notes,
+                self._known_old,
+                self._old_probes,
+            )
+        self.free, self.known[:] = self.old, 0
 
     def replace(self, root: int, height: int, position: tuple[int, int], heading: int) -> None:
         """Take a root that has no head, and put one in."""

@@ -1,14 +1,13 @@
 """A lap's visits as families, each a lattice polygon, and the check that they join into a path.
 
-A family takes `cycle` laps to move by v. Each of those laps has a `Run` of visits, at
-p + k v + m w for k >= 0 and 0 <= m < count + k growth. A leg's w is the move of its word:
+A family takes `cycle` laps to move by v. Each visit of each of its `Run`s comes at
+p + k v + m w for k >= 0 and 0 <= m < copies + k growth. A leg's w is the move of its word:
 
-    k = 2        o-o-o-o-o-o-o-o         A corner is a family with a count of 1.
+    k = 2        o-o-o-o-o-o-o-o         A corner is a family with one copy.
     k = 1      o-o-o-o-o-o               Any w that crosses v would do for it.
     k = 0    o-o-o-o   -> w
 """
 
-from dataclasses import dataclass
 from functools import cache
 from math import lcm
 from typing import NamedTuple
@@ -23,6 +22,7 @@ from wormery.search.worms.engines.stepper import DX, DY
 
 # Cycles, lengths and the like stay below this, so that nothing overflows in the kernels.
 LARGEST = 1 << 20
+NEAR = 100
 
 
 class Refused(Exception):
@@ -30,47 +30,47 @@ class Refused(Exception):
 
 
 class Run(NamedTuple):
-    """From `start`, `count` copies of `visits[first:end]`, and `overrun` visits of another."""
+    """From `start`, `copies` of `visits[first:end]`, and `overrun` visits of another.
+
+    It comes in lap `lap`, after the runs of that lap with a lower `turn`.
+    """
 
     start: Point
     first: int
     end: int
-    count: int  # type: ignore[assignment]
+    copies: int
     overrun: int
+    lap: int
+    turn: int
 
 
-@dataclass(frozen=True)
-class Family:
+class Family(NamedTuple):
     runs: list[Run]
+    cycle: int
     v: Point
     w: Point
     growth: int
 
     def steps(self, laps: int) -> int:
         total = 0
-        for lap, (_, first, end, count, overrun) in enumerate(self.runs):
-            n = -((lap - laps) // len(self.runs))
-            total += (n * count + self.growth * (n * (n - 1) // 2)) * (end - first) + n * overrun
+        for _, first, end, copies, overrun, lap, _ in self.runs:
+            n = -((lap - laps) // self.cycle)
+            total += (n * copies + self.growth * (n * (n - 1) // 2)) * (end - first) + n * overrun
         return total
 
     def most_laps(self, limit: int) -> int:
-        """At most `limit`, and not so many that a count falls below zero."""
-        for lap, run in enumerate(self.runs):
-            if run.count < 0:
-                limit = min(limit, lap)
+        """At most `limit`, and not so many that a run has fewer than no copies."""
+        for run in self.runs:
+            if run.copies < 0:
+                limit = min(limit, run.lap)
             elif self.growth < 0:
-                limit = min(limit, lap + len(self.runs) * (run.count // -self.growth + 1))
+                limit = min(limit, run.lap + self.cycle * (run.copies // -self.growth + 1))
         return limit
 
     def radius(self, laps: int) -> int:
         """No run starts, or strays in its first copy, further than this along either axis."""
-        cycles = laps // len(self.runs) + 1
-        return max(
-            max(abs(x), abs(y), abs(x + cycles * self.v[0]), abs(y + cycles * self.v[1]))
-            + end
-            - first
-            for (x, y), first, end, _, _ in self.runs
-        )
+        starts = max(max(abs(x), abs(y)) + end - first for (x, y), first, end, *_ in self.runs)
+        return starts + (laps // self.cycle + 1) * max(abs(self.v[0]), abs(self.v[1]))
 
 
 @kernel
@@ -96,7 +96,7 @@ def cross(a: Point, b: Point) -> int:
 
 
 def families_of(lap: Lap, table: NDArray[np.int16]) -> list[Family]:
-    """In the order of a lap. Raises Refused unless each run ends where and as the next begins."""
+    """Raises Refused unless each run ends where and as the next begins."""
 
     @cache
     def move(first: int, end: int, before: int, after: int) -> Point:
@@ -122,17 +122,46 @@ def families_of(lap: Lap, table: NDArray[np.int16]) -> list[Family]:
             dx, dy = move(first, end, first, piece.first)
             over_x, over_y = move(piece.first, piece.first + overrun, piece.first, next_first)
             count = _multiple((next_x - over_x - x - dx, next_y - over_y - y - dy), w)
-            runs.append(Run((x + dx, y + dy), piece.first, piece.end, count, overrun))
+            runs.append(
+                Run((x + dx, y + dy), piece.first, piece.end, count, overrun, leg, 2 * number + 1)
+            )
         v, next_v = _shift(piece, cycle), _shift(following, cycle)
         growth = _multiple((next_v[0] - v[0], next_v[1] - v[1]), w)
-        corners = [Run(start, first, end, 1, 0) for start, first, end, _ in piece.corners]
+        corners = [
+            Run(start, first, end, 1, 0, leg, 2 * number)
+            for leg, (start, first, end, _) in enumerate(piece.corners)
+        ]
         if cross(v, w):
-            families += [Family(corners, piece.shift, w, 0), Family(runs, v, w, growth)]
-        elif v != (0, 0) and not growth and not any(run.count or run.overrun for run in runs):
-            families.append(Family(corners, piece.shift, (0, 1) if v[0] else (1, 0), 0))
+            families += [
+                Family(corners, len(corners), piece.shift, w, 0),
+                Family(runs, cycle, v, w, growth),
+            ]
+        elif v != (0, 0) and not growth and not any(run.copies or run.overrun for run in runs):
+            families.append(
+                Family(corners, len(corners), piece.shift, (0, 1) if v[0] else (1, 0), 0)
+            )
         else:
             raise Refused("a leg moves along itself")
-    return families
+    return _merged(families)
+
+
+def _merged(families: list[Family]) -> list[Family]:
+    """Families that move alike and lie side by side are cheaper as one."""
+    alike: dict[object, list[Family]] = {}
+    for family in families:
+        others = alike.setdefault(family[1:], [])
+        (x, y), copies = family.runs[0].start, family.runs[0].copies
+        for other in others:
+            first = other.runs[0]
+            if (
+                abs(first.start[0] - x) + abs(first.start[1] - y) + abs(first.copies - copies)
+                < NEAR
+            ):
+                other.runs.extend(family.runs)
+                break
+        else:
+            others.append(family)
+    return [family for others in alike.values() for family in others]
 
 
 def _shift(piece: Piece, laps: int) -> Point:

@@ -21,8 +21,9 @@ from wormery.search.worms.engines.deep.jumps.stencils import (
 from wormery.search.worms.engines.tree import CHILDREN, origin_in, side_of
 
 # Room is counted in stencils. Small tables stay in the processor's cache, so they are tried first.
-FIRST_ROOM, MORE_ROOM = 1 << 12, 8
-ENTRIES_A_STENCIL, PAIRS_A_STENCIL, BYTES_A_STENCIL = 6, 4, 1000
+FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM = 1 << 11, 1 << 8, 8
+PAIRS_A_STENCIL, BYTES_A_STENCIL, BYTES_AN_ENTRY, BYTES_A_MEMBER = 4, 250, 80, 1000
+FEWEST_ENTRIES, MOST_ENTRIES = 4, 16  # for each stencil
 # Laps that have no fault in this many times the root's side have none at all: docs/jumps.md.
 ENDLESS_FACTOR = 1 << 90
 TALLEST_ENDLESS_CHECK = 300
@@ -44,10 +45,11 @@ class Jump:
         if (*first.start, heading_at(lap, first.first)) != head:
             raise Refused("the lap does not start at the head")
         self._plane, self._table, self._lap = plane, table, lap
-        self._most_room = memory // BYTES_A_STENCIL
-        self._room = min(FIRST_ROOM, self._most_room)
         self._families = families_of(lap, table)
-        self._members = members_of(self._families, table, lap.visits, self._most_room)
+        self._members = members_of(self._families, table, lap.visits, memory // BYTES_A_MEMBER)
+        self._entries = min(FEWEST_ENTRIES + len(self._families) // 16, MOST_ENTRIES)
+        self._most_room = memory // (BYTES_A_STENCIL + BYTES_AN_ENTRY * self._entries)
+        self._room = min(FIRST_ROOM + FIRST_ROOM_A_FAMILY * len(self._families), self._most_room)
         self._scouted: Workspace | None = None
         self.stencils_made = 0
         self.endless = False
@@ -118,19 +120,19 @@ class Jump:
             plane.words,
             plane.known,
             plane.probes,
-            figures=np.array([plane.free, plane.full, 0]),
+            figures=np.array([plane.free, plane.room, 0]),
             pairs=np.zeros((PAIRS_A_STENCIL * room, 2), np.int64),
             arrivals=np.empty((painting.MOST_ARRIVALS + 1, painting.ARRIVAL_COLUMNS), np.int64),
             stack=np.empty((height + 1, painting.DRAFT + CHILDREN), np.int64),
         )
-        stencils = empty_stencils(self._members, height, room, ENTRIES_A_STENCIL * room)
+        stencils = empty_stencils(self._members, height, room, self._entries * room)
         return Workspace(canvas, stencils, root)
 
     def _finish_with(self, space: Workspace, had_room: bool) -> bool:
         """Returns whether to try again, in more room."""
         self._plane.free = int(space.canvas.figures[painting.FREE])
         self.stencils_made += int(space.stencils.figures[STENCILS_MADE])
-        if had_room or self._room == self._most_room or self._plane.free > self._plane.full:
+        if had_room or self._room == self._most_room or self._plane.free > self._plane.room:
             return False
         self._room = min(MORE_ROOM * self._room, self._most_room)
         return True
@@ -138,13 +140,13 @@ class Jump:
     def _scout(self, laps: int, height: int) -> int:
         """About how many of these laps have no fault inside a root of that height."""
         lap_time = self._members.lap_time
-        while self._plane.free <= self._plane.full:
+        while self._plane.free <= self._plane.room:
             canvas, stencils, root = self._scouted = self._workspace(height)
             pairs = len(canvas.pairs)
             scout = scouting.Scout(
                 np.empty(pairs),
                 np.empty(pairs, np.int64),
-                np.empty(ENTRIES_A_STENCIL * pairs + len(self._families)),
+                np.empty(2 * len(stencils.entries)),
                 np.empty(pairs),
             )
             stencil, limit = self._root_stencil(stencils, None), float(laps * lap_time)
@@ -161,7 +163,7 @@ class Jump:
     def _paint(self, laps: int, height: int) -> int:
         """The first painting starts from the stencils and leaves that scouting has made."""
         space, self._scouted = self._scouted, None
-        while self._plane.free <= self._plane.full:
+        while self._plane.free <= self._plane.room:
             if not space or len(space.stencils.levels) != height:
                 space = self._workspace(height)
             canvas, stencils, root = space

@@ -6,7 +6,7 @@ family's v and w, and at which each of the family's four linear forms reaches th
     SINCE   the lap is 0 or more     Less the bound, this form is the lap times `lap_time`.
     UNTIL   the lap is below the number to be jumped
     FROM    m >= 0
-    TO      m < count + k growth
+    TO      m < copies + k growth
 
 Only the constants of the forms are large. The kernels read them a base-4 digit at a time.
 """
@@ -33,7 +33,7 @@ HUGE = 1 << 62
 AREA, WIDTH, SHEAR, DEPTH, FIRST_CLASS, ACROSS = range(6)
 DOWN, LEAST, MOST, FAMILY_COLUMNS = range(ACROSS + FORMS, ACROSS + 5 * FORMS, FORMS)
 # A member's row. Members whose classes share a bucket are chained by NEXT, and row 0 is none.
-BOUND, CLASS, NEXT, ORDER, VISIT, MEMBER_COLUMNS = 0, *range(FORMS, FORMS + 5)
+BOUND, CLASS, NEXT, TURN, ORDER, VISIT, MEMBER_COLUMNS = 0, *range(FORMS, FORMS + 6)
 
 
 class Members(NamedTuple):
@@ -65,7 +65,7 @@ def slope(family: Words, form: int, x: int, y: int) -> int:
 def _add_members(m: Members, table: NDArray[np.int16], visits: Any, runs: Words) -> None:
     count = 1
     for run in range(len(runs)):
-        number, lap, x, y, first, end, longer, overrun = runs[run]
+        number, x, y, first, end, longer, overrun, lap, turn = runs[run]
         family, start = m.families[number], slope(m.families[number], FROM, x, y)
         for i in range(end - first):
             member = m.members[count]
@@ -78,7 +78,7 @@ def _add_members(m: Members, table: NDArray[np.int16], visits: Any, runs: Words)
                 family[MOST + form] = max(family[MOST + form], member[BOUND + form])
             # The further along w a member lies, the earlier is its copy at any one vertex.
             member[ORDER] = i - (member[BOUND + FROM] - start) // family[AREA] * (end - first)
-            member[VISIT] = visits[first + i]
+            member[TURN], member[VISIT] = turn, visits[first + i]
             member[CLASS] = class_of(family, *reduced(family, x, y))
             bucket = uintp(member[CLASS] & (len(m.buckets) - 1))
             member[NEXT], m.buckets[bucket] = m.buckets[bucket], count
@@ -93,7 +93,7 @@ def members_of(
     areas = [abs(cross(family.v, family.w)) for family in families]
     lap_time = lcm(
         *(
-            area // gcd(area, len(family.runs) * gcd(*family.w))
+            area // gcd(area, family.cycle * gcd(*family.w))
             for area, family in zip(areas, families, strict=True)
         )
     )
@@ -104,10 +104,12 @@ def members_of(
         rows.append([area, *lattice, classes, *across, *down, *[HUGE] * FORMS, *[-HUGE] * FORMS])
         classes += area
         largest = max(largest, area, *map(abs, across + down))
-        (x0, y0), count0 = family.runs[0].start, family.runs[0].count
-        for lap, ((x, y), first, end, copies, overrun) in enumerate(family.runs):
-            runs.append((number, lap, x - x0, y - y0, first, end, copies - count0, overrun))
-            largest = max(largest, lap, abs(x - x0), abs(y - y0), end - first, abs(copies - count0))
+        (x0, y0), copies0 = family.runs[0].start, family.runs[0].copies
+        for (x, y), first, end, copies, overrun, lap, turn in family.runs:
+            runs.append((number, x - x0, y - y0, first, end, copies - copies0, overrun, lap, turn))
+            largest = max(
+                largest, lap, abs(x - x0), abs(y - y0), end - first, abs(copies - copies0)
+            )
             count += end - first
     if largest >= LARGEST or len(families) > MOST_FAMILIES or count > most:
         raise Refused("the lap is too large")
@@ -124,7 +126,7 @@ def members_of(
 def _slopes(family: Family, lap_time: int) -> tuple[list[int], list[int]]:
     """Of each form, by x and by y."""
     (vx, vy), (wx, wy), signed = family.v, family.w, cross(family.v, family.w)
-    sign, cycle_time = 1 if signed > 0 else -1, len(family.runs) * lap_time
+    sign, cycle_time = 1 if signed > 0 else -1, family.cycle * lap_time
 
     def forms(k: int, m: int) -> list[int]:
         time = cycle_time * k // signed
@@ -144,8 +146,8 @@ def _box(v: Point, w: Point, area: int) -> tuple[int, int, int]:
 
 def constants(family: Family, row: list[int], corner: int, last_time: int) -> list[int]:
     """The forms' values at (corner, corner), when the last lap is at `last_time`."""
-    (x, y), count = family.runs[0].start, family.runs[0].count
+    (x, y), copies = family.runs[0].start, family.runs[0].copies
     values = [row[ACROSS + f] * (corner - x) + row[DOWN + f] * (corner - y) for f in range(FORMS)]
     values[UNTIL] += last_time
-    values[TO] += (count - 1) * row[AREA]
+    values[TO] += (copies - 1) * row[AREA]
     return values

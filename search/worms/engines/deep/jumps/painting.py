@@ -32,7 +32,7 @@ FREE, FULL, PAIRS_MADE = range(3)
 # A row of `pairs`: a block with a stencil, and what became of it, or 0.
 KEY, PAINTED = range(2)
 # A row of `arrivals`. They are sorted by the first three columns.
-TIME, ENTRY, ORDER, VISIT, TIME_IN_LEAF, ARRIVAL_COLUMNS = range(6)
+TIME, TURN, ORDER, VISIT, ENTRY, TIME_IN_LEAF, ARRIVAL_COLUMNS = range(7)
 # A vertex has room for three visits, so the first fault is among the first four.
 MOST_ARRIVALS = 4
 # A row of `stack`: an open block, and the ids that its children have become.
@@ -85,17 +85,17 @@ def _keep_draft(c: Canvas, kind: int, block: int) -> int:
 def _add_arrival(
     arrivals: Words, count: int, time: int, entry: int, member: Words, in_leaf: int
 ) -> int:
-    at = count
+    at, when = count, (time, member[members.TURN], member[members.ORDER])
     while at:
         before = arrivals[uintp(at - 1)]
-        if (before[TIME], before[ENTRY], before[ORDER]) < (time, entry, member[members.ORDER]):
+        if (before[TIME], before[TURN], before[ORDER]) < when:
             break
         for column in range(ARRIVAL_COLUMNS):
             arrivals[uintp(at), column] = before[column]
         at -= 1
     new = arrivals[uintp(at)]
-    new[TIME], new[ENTRY], new[ORDER] = time, entry, member[members.ORDER]
-    new[VISIT], new[TIME_IN_LEAF] = member[members.VISIT], in_leaf
+    new[TIME], new[TURN], new[ORDER] = when
+    new[VISIT], new[ENTRY], new[TIME_IN_LEAF] = member[members.VISIT], entry, in_leaf
     return min(count + 1, MOST_ARRIVALS)
 
 

@@ -43,7 +43,7 @@ FIRST, END, HEIGHT, IS_SPLIT, CHILD = range(5)
 STENCIL_COLUMNS = CHILD + CHILDREN
 # What is constant for a family at one height: below OUT a form misses, and from IN it is INSIDE.
 DIGIT, OUT, IN, SIDE, LEVEL_COLUMNS = 0, FORMS, 2 * FORMS, 3 * FORMS, 3 * FORMS + 1
-STENCILS_MADE, ENTRIES_MADE, TIME_SLOPES, TIME_BOUNDS = range(4)
+STENCILS_MADE, ENTRIES_MADE = range(2)
 
 
 class Stencils(NamedTuple):
@@ -63,7 +63,7 @@ def empty_stencils(members: Members, height: int, room: int, entries: int) -> St
         np.zeros(2 * room, np.int32),
         np.empty((height, count, LEVEL_COLUMNS), np.int64),
         np.empty(count, np.int64),
-        np.array([1, 0, 0, 0]),
+        np.array([1, 0]),
     )
 
 
@@ -101,17 +101,16 @@ def _begin(s: Stencils, m: Members, roots: Words, digits: NDArray[np.uint8]) -> 
                 level[DIGIT + form] = digits[number, form, height // 4] >> height % 4 * 2 & 3
                 level[OUT + form] = (family[LEAST + form] >> bits) - max(across, 0) - max(down, 0)
                 level[IN + form] = -(-family[MOST + form] >> bits) - min(across, 0) - min(down, 0)
-    s.figures[TIME_SLOPES] = _range(m, ACROSS, ACROSS) + _range(m, DOWN, DOWN)
-    s.figures[TIME_BOUNDS] = _range(m, LEAST, MOST)
     return _add(s, first, first + len(roots), len(s.levels))
 
 
 @helper
-def _range(m: Members, low: int, high: int) -> int:
+def _spread(s: Stencils, m: Members, first: int, end: int, low: int, high: int) -> int:
+    """Over these entries' families, the greatest of column `high` less the least of `low`."""
     least, most = HUGE, -HUGE
-    for number in range(len(m.families)):
-        least = min(least, m.families[number, low + SINCE])
-        most = max(most, m.families[number, high + SINCE])
+    for i in range(first, end):
+        family = m.families[uintp(s.entries[uintp(i), FAMILY])]
+        least, most = min(least, family[low + SINCE]), max(most, family[high + SINCE])
     return most - least
 
 
@@ -174,8 +173,9 @@ def _draft_entry(parent: Words, family: Words, level: Words, child: int, entry: 
 
 
 @helper
-def _cut_time_gaps(s: Stencils, first: int, end: int, height: int) -> None:
-    widest = LEAF * s.figures[TIME_SLOPES] + (s.figures[TIME_BOUNDS] >> min(2 * height, 62)) + 2
+def _cut_time_gaps(s: Stencils, m: Members, first: int, end: int, height: int) -> None:
+    slopes = _spread(s, m, first, end, ACROSS, ACROSS) + _spread(s, m, first, end, DOWN, DOWN)
+    widest = LEAF * slopes + (_spread(s, m, first, end, LEAST, MOST) >> min(2 * height, 62)) + 2
     for n in range(end - first):
         at, time = n, s.entries[uintp(first + n), TIME]
         while at and s.entries[uintp(s.by_time[uintp(at - 1)]), TIME] > time:
@@ -208,7 +208,7 @@ def split(s: Stencils, m: Members, stencil: int) -> bool:
             end += _draft_entry(parent, m.families[number], level, child, s.entries[uintp(end)])
         row[CHILD + child] = 0
         if end > first:
-            _cut_time_gaps(s, first, end, height)
+            _cut_time_gaps(s, m, first, end, height)
             row[CHILD + child] = _intern(s, first, end, height)
     row[IS_SPLIT] = 1
     return True
