@@ -17,7 +17,7 @@ from wormery.scripts.jobs.batch_options import BatchOptions
 from wormery.scripts.jobs.life_starts import only_start, starts_of
 from wormery.scripts.jobs.one_pattern import USUAL_SIDE, LifeResult, settle_start
 from wormery.scripts.jobs.one_worm import Proof, WormRun, prove_worm, run_worm
-from wormery.scripts.options.common import COUNT, SIZE, choice, count_type
+from wormery.scripts.options.common import COUNT, DURATION, SIZE, choice, count_type
 from wormery.scripts.options.families import TRAIT_TYPES
 from wormery.scripts.options.pictures import BACKGROUND, COLOUR, PIXELS
 from wormery.scripts.options.worms import DEFAULT_CAP
@@ -78,10 +78,16 @@ def trace(rule: str, max_steps: Count = DEFAULT_CAP) -> NDArray[np.int64]:
     return follow(parse_rule(str(rule)), cap).require_whole_rule().positions()[1:]
 
 
-def run(rule: str, max_steps: Count = DEFAULT_CAP, *, memory: Count | None = None) -> WormRun:
-    """Simulate one worm to its death or to exactly `max_steps`."""
+def run(
+    rule: str,
+    max_steps: Count = DEFAULT_CAP,
+    *,
+    memory: Count | None = None,
+    time_limit: float | str | None = None,
+) -> WormRun:
+    """Simulate one worm to its death or to exactly `max_steps`, or until the time is up."""
     cap, room = _read("max_steps", COUNT, max_steps), _read("memory", SIZE, memory)
-    return run_worm(parse_rule(str(rule)), cap, room)
+    return run_worm(parse_rule(str(rule)), cap, room, _read("time_limit", DURATION, time_limit))
 
 
 def prove(rule: str) -> Proof:

@@ -43,11 +43,11 @@ class Proof:
             file.write(as_text(self.certificate))
 
 
-def run_worm(rule: Rule, cap: int, memory: int | None) -> WormRun:
+def run_worm(rule: Rule, cap: int, memory: int | None, time_limit: float | None) -> WormRun:
     from wormery.search.worms.engines.choosing import Worm
 
     worm = Worm(rule, memory_for(1, memory), tree_wanted=False)
-    run_with_progress(worm, cap)
+    run_with_progress(worm, cap, time_limit)
     used = worm.engine.rule
     figures = worm.steps, len(used), *worm.engine.position
     if worm.state == "died":

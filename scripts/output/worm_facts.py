@@ -10,6 +10,7 @@ from wormery.search.worms.rules import Rule
 log = logging.getLogger(__name__)
 
 MOST_NAMED = 8
+HARD_TO_READ = 10**12
 
 
 class Reason(NamedTuple):
@@ -63,7 +64,8 @@ def how_far(entries: Iterable[Entry]) -> Iterator[str]:
             who = f"Worms {', '.join(rules)}" if len(rules) <= MOST_NAMED else f"{len(rules)} worms"
             who += " are"
         advice = f"; {REASONS[reason].remedy} goes further" if reason in REASONS else ""
-        yield f"{who} alive at step {steps:,}{advice}."
+        depth = f" ({steps:.1e})" if steps >= HARD_TO_READ else ""
+        yield f"{who} alive at step {steps:,}{depth}{advice}."
 
 
 def note_leftovers(rule: Rule, used: str, steps: int) -> None:

@@ -3,16 +3,20 @@
 import logging
 import time
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from wormery.search.machine import resident_memory
+from wormery.search.pools.shelf import Shelf
 from wormery.search.pools.task import Context
 from wormery.search.worms import paths
 from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Finding, StoredPath
 from wormery.search.worms.engines.base import OutOfMemory
-from wormery.search.worms.engines.checkpoint import Checkpoint, decode
+from wormery.search.worms.engines.checkpoint import DIGEST_BYTES, Checkpoint, decode
 from wormery.search.worms.proofs import certificates
 from wormery.search.worms.rules import Decision, Rule
+
+if TYPE_CHECKING:
+    from wormery.search.worms.engines.choosing import Worm
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +24,10 @@ log = logging.getLogger(__name__)
 PROVE_AT = paths.PARTIAL_PATH
 # A shorter run takes a fraction of a second to repeat.
 FEWEST_STEPS_TO_CHECKPOINT = 1 << 25
+
+# A worm stays in its worker between turns, if that leaves room for four copies of its checkpoint.
+RESTING: "Shelf[Worm]" = Shelf(seconds=120)
+RESTING_SHARE = 1 / 6
 
 
 class Snapshot(NamedTuple):
@@ -60,12 +68,9 @@ class WormTask:
         return f"worm {self.digits or 'with no decisions'}"
 
     def run(self, context: Context) -> WormResult:
-        from wormery.search.worms.engines.choosing import Worm
-
-        start = decode(self.checkpoint) if self.checkpoint else None
-        worm = Worm(Rule(self.digits), self.memory, start)
+        worm = self._worm()
         first_step, deadline = worm.steps, time.monotonic() + self.seconds
-        if start:
+        if self.checkpoint:
             log.debug("%s: going on from step %d", self, first_step)
 
         def keep_going(steps: int) -> bool:
@@ -87,14 +92,30 @@ class WormTask:
         if state == "undecided" and worm.steps < FEWEST_STEPS_TO_CHECKPOINT:
             return WormResult(split, 0, None)
         end = Checkpoint(worm.steps, worm.decisions, worm.tree())
-        del worm  # The checkpoint needs its memory.
+        may_rest = state == "alive" and reason == PAUSED and not context.stopping()
+        resting = worm if may_rest and end.tree.nbytes < RESTING_SHARE * self.memory else None
+        del worm  # Or else the checkpoint needs its memory.
         outcome = (
             split if state == "undecided" else _finding(end, None if state == "died" else reason)
         )
         snapshot = None
         if end.steps >= FEWEST_STEPS_TO_CHECKPOINT:
             snapshot = Snapshot(end.rule, end.steps, end.encode())
+            if resting:
+                RESTING.keep(self._key(snapshot.data), resting)
         return WormResult(outcome, end.steps - first_step, snapshot)
+
+    def _key(self, checkpoint: bytes) -> object:
+        return self.digits, self.memory, checkpoint[-DIGEST_BYTES:]
+
+    def _worm(self) -> "Worm":
+        from wormery.search.worms.engines.choosing import Worm
+
+        if worm := RESTING.take(self._key(self.checkpoint or b"")):
+            log.debug("%s: its engine is as the last turn left it", self)
+            return worm
+        start = decode(self.checkpoint) if self.checkpoint else None
+        return Worm(Rule(self.digits), self.memory, start)
 
 
 def _finding(end: Checkpoint, reason: str | None) -> Finding:

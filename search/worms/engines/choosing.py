@@ -1,5 +1,6 @@
 """One worm, on whichever engine is faster. The result is the same on both."""
 
+import logging
 from collections.abc import Callable
 
 from wormery.search.memory import room_under_limit
@@ -9,6 +10,8 @@ from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.engines.tree import Tree
 from wormery.search.worms.rules import Decision, Rule, State
+
+log = logging.getLogger(__name__)
 
 INTERPRETER_BYTES = 200 << 20
 LEAST_BYTES = 32 << 20
@@ -70,7 +73,13 @@ class Worm:
         That is told the step many times a second. Raises OutOfMemory if even the tree does not fit.
         """
         while True:
-            self.state = self._advance_a_while(cap)
+            was_endless, self.state = self.engine.endless, self._advance_a_while(cap)
+            if self.engine.endless and not was_endless:
+                log.info(
+                    "Worm %s has fallen into laps that nothing can ever stop. "
+                    "`wormery prove` looks for a certificate that it is infinite.",
+                    self.engine.rule,
+                )
             if self.state != "alive" or self.steps >= cap or not keep_going(self.steps):
                 return self.state
 

@@ -47,6 +47,10 @@ class Tree:
         return len(self.leaves) + sum(map(len, self.levels))
 
     @property
+    def nbytes(self) -> int:
+        return self.leaves.nbytes + sum(level.nbytes for level in self.levels)
+
+    @property
     def side(self) -> int:
         return side_of(len(self.levels))
 

@@ -23,14 +23,16 @@ class Thresholds:
     fewest_legs_jumped: int = 64
 
 
-WINDOWS_A_LEG = 8
+USUAL = Thresholds()
+# What the memo spends on a leg, and what a jump costs.
+WINDOWS_A_LEG, WINDOWS_A_TRY, WINDOWS_A_STENCIL = 8, 1000, 10
 
 
 class Pace:
     def __init__(self, thresholds: Thresholds) -> None:
         self.thresholds = thresholds
         self.memo_due = thresholds.memo_before_watching
-        self._failures = 0
+        self.jumps = self._failures = 0
         self._doubt = thresholds.most_doubt / 4
 
     @property
@@ -45,6 +47,7 @@ class Pace:
 
     def judge(self, cost: int, legs_jumped: int) -> None:
         """Say how a watch ended."""
+        self.jumps += legs_jumped > 0
         if legs_jumped * WINDOWS_A_LEG > cost:
             self._failures, self._doubt = 0, max(self._doubt / 4, self.thresholds.least_doubt)
         else:

@@ -1,5 +1,7 @@
 """The trail and its head, as a root among the blocks of an arena."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +11,7 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     AS_LEAF,
     HEAD_HERE,
     HEAD_WORD,
+    MARK_WORD,
     Words,
     keep_reachable,
     make_known,
@@ -27,24 +30,35 @@ from wormery.search.worms.engines.tree_building import from_arena
 from wormery.search.worms.rules import MOST_STEPS
 
 TALLEST = 3 + next(height for height in range(999) if origin_in(height) > MOST_STEPS)
+# A stop closes every frame, and each may add nine blocks past the mark.
+SPARE_ROWS = 12 * TALLEST
 MIDDLE_CHILD = BRANCH + 1
 
 
+class Head(NamedTuple):
+    position: tuple[int, int]
+    heading: int
+    eaten: int
+    mark: int
+
+
 class Plane:
-    """Rows below `free` are in use. Kernels stop soon after they have passed row `full`."""
+    """The rows: | old | young | unused |. Young ones end at `free`, and should be dropped once that
+    is past `full`. Kernels stop soon after it has passed `full` or, for a jump, `room`.
+    """
 
     root: int
     height: int
-    free: int
-    full: int
-    known: Words
-    probes: int
 
-    def __init__(self, rows: int) -> None:
+    def __init__(self, room: int, least_rows: int) -> None:
+        self.room, rows = room, max(room, least_rows) + SPARE_ROWS
         self.ids = lazy_zeros(rows * CHILDREN, np.uint32, dense=True).reshape(rows, CHILDREN)
-        self.words = self.ids.ravel().view(np.int64)
+        self.words: Words = self.ids.ravel().view(np.int64)
 
-    def load(self, tree: Tree, known_entries: int, probes: int, young_entries: int) -> None:
+    def load(
+        self, tree: Tree, garbage_rows: int, known_entries: int, probes: int, young_entries: int
+    ) -> None:
+        """Without `young_entries`, one table knows both old and young blocks."""
         self.probes = self._old_probes = probes
         self.known = self._known_old = lazy_zeros(known_entries + probes, np.int64, dense=True)
         self.ids[: tree.blocks] = 0
@@ -59,11 +73,15 @@ class Plane:
         make_known(self.words, 1, len(tree.leaves), AS_LEAF, self.known, probes)
         make_known(self.words, len(tree.leaves), self.free, AS_BRANCH, self.known, probes)
         self.replace(2 * (self.free - 1), len(tree.levels), tree.position, tree.heading)
-        self.old = tree.blocks
+        self.old, self.full = tree.blocks, min(self.room, tree.blocks + garbage_rows)
         if young_entries:
             self.known, self.probes = lazy_zeros(young_entries + 1, np.int64, dense=True), 1
 
-    def sweep(self) -> None:
+    def unload(self) -> Tree:
+        del self.known, self._known_old
+        return self.tree()
+
+    def sweep(self, garbage_rows: int) -> None:
         """Drop the young blocks that are not in use. The others become old."""
         if self.root >> 1 >= self.old:
             notes = np.zeros((self.root >> 1) + 1 - self.old, np.uint32)
@@ -77,7 +95,8 @@ class Plane:
                 self._known_old,
                 self._old_probes,
             )
-        self.free, self.known[:] = self.old, 0
+        self.known[:] = 0
+        self.free, self.full = self.old, min(self.room, self.old + garbage_rows)
 
     def replace(self, root: int, height: int, position: tuple[int, int], heading: int) -> None:
         """Take a root that has no head, and put one in."""
@@ -117,17 +136,18 @@ class Plane:
         old, new = np.bitwise_count(self.ids[pairs.T >> 1][..., : 2 * LEAF]).sum(axis=2)
         return int(copies.dot((new - old).astype(object))) // 2
 
-    def head(self) -> tuple[int, int, int, int]:
-        """The head's x, y and heading, and the eaten edges at its vertex."""
+    def head(self) -> Head:
         x = y = -origin_in(self.height)
         block = self.ids[self.root >> 1]
         for height in reversed(range(self.height)):
             child = int((block & 1).argmax())
             x, y = x + child % BRANCH * side_of(height), y + child // BRANCH * side_of(height)
             block = self.ids[block[child] >> 1]
-        heading, vertex = divmod(int(block.view(np.int64)[HEAD_WORD]) - HEAD_HERE, 64)
-        return x + vertex % 8, y + vertex // 8, heading, int(block.view(np.uint8)[vertex])
+        words = block.view(np.int64).tolist()
+        heading, vertex = divmod(words[HEAD_WORD] - HEAD_HERE, 64)
+        eaten = int(block.view(np.uint8)[vertex])
+        return Head((x + vertex % 8, y + vertex // 8), heading, eaten, words[MARK_WORD])
 
     def tree(self) -> Tree:
-        x, y, heading, _ = self.head()
-        return from_arena(self.ids[: self.free], self.root, self.height, (x, y), heading)
+        position, heading, *_ = self.head()
+        return from_arena(self.ids[: self.free], self.root, self.height, position, heading)

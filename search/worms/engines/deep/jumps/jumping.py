@@ -36,13 +36,11 @@ class Workspace(NamedTuple):
 
 
 class Jump:
-    """Raises Refused unless `lap` is a path that goes on from the head, at `head`: x, y, heading."""
+    """Raises Refused unless `lap` is a path that goes on from the head."""
 
-    def __init__(
-        self, plane: Plane, table: NDArray[np.int16], lap: Lap, head: tuple[int, ...], memory: int
-    ) -> None:
-        first = lap.pieces[0].corner(0)
-        if (*first.start, heading_at(lap, first.first)) != head:
+    def __init__(self, plane: Plane, table: NDArray[np.int16], lap: Lap, memory: int) -> None:
+        first, head = lap.pieces[0].corner(0), plane.head()
+        if (first.start, heading_at(lap, first.first)) != (head.position, head.heading):
             raise Refused("the lap does not start at the head")
         self._plane, self._table, self._lap = plane, table, lap
         self._families = families_of(lap, table)
@@ -111,6 +109,9 @@ class Jump:
             height += 1
         return height
 
+    def _has_rows_for(self, height: int) -> bool:
+        return self._plane.free + height <= self._plane.room
+
     def _workspace(self, height: int) -> Workspace:
         plane, room = self._plane, self._room
         root = plane.raised(plane.root, plane.height, height)
@@ -140,7 +141,7 @@ class Jump:
     def _scout(self, laps: int, height: int) -> int:
         """About how many of these laps have no fault inside a root of that height."""
         lap_time = self._members.lap_time
-        while self._plane.free <= self._plane.room:
+        while self._has_rows_for(height):
             canvas, stencils, root = self._scouted = self._workspace(height)
             pairs = len(canvas.pairs)
             scout = scouting.Scout(
@@ -163,7 +164,7 @@ class Jump:
     def _paint(self, laps: int, height: int) -> int:
         """The first painting starts from the stencils and leaves that scouting has made."""
         space, self._scouted = self._scouted, None
-        while self._plane.free <= self._plane.room:
+        while self._has_rows_for(height):
             if not space or len(space.stencils.levels) != height:
                 space = self._workspace(height)
             canvas, stencils, root = space

@@ -9,8 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wormery.search.worms.engines.base import ROWS_PER_HEADING
+from wormery.search.worms.engines.deep.arena.plane import Head
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import HEIGHTS_A_LIMB, LIMBS, Watch
+from wormery.search.worms.engines.deep.memo.watching import DUE_BITS
+from wormery.search.worms.engines.stepper import DX, DY
 
 Point = tuple[int, int]
 
@@ -60,6 +64,18 @@ def watched_lap(watch: Watch) -> Lap:
         end = rows[-1][pieces.END]
         found.append(Piece(corners, (dx, dy), end - rows[-1][pieces.PERIOD], end))
     return Lap(watch.visits, found)
+
+
+def highway_lap(watch: Watch, head: Head) -> Lap | None:
+    """The leg that the head is on, if any, as a lap of one corner that goes on for ever."""
+    row = watch.pieces[watch.state["piece"]].tolist()
+    end, period = row[pieces.END], row[pieces.PERIOD]
+    if not period:
+        return None
+    visits = np.roll(watch.visits[end - period : end], -(head.mark % (1 << DUE_BITS)))
+    headings = visits // ROWS_PER_HEADING
+    shift = int(DX[headings].sum()), int(DY[headings].sum())
+    return Lap(visits, [Piece([Corner(head.position, 0, period, 0)], shift, 0, period)])
 
 
 def _joined(row: list[int], axis: int) -> int:

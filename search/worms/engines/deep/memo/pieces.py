@@ -157,7 +157,8 @@ def find_lap(watch: Watch) -> int:
     return best
 
 
-def new_watch(most_visits: int, most_pieces: int) -> Watch:
+def new_watch(memory: int) -> Watch:
+    most_visits, most_pieces = min(1 << 24, memory // 12), min(1 << 18, memory // (20 * COLUMNS))
     return Watch(
         new_record(STATE),
         lazy_zeros(most_visits, np.uint16),
@@ -172,6 +173,11 @@ def restart(watch: Watch, shortest_leg: int, first_try: int) -> None:
     state = watch.state
     state["noted"] = state["piece"] = state["lap"] = watch.pieces[0] = 0
     state["shortest_leg"], state["next_try"] = shortest_leg, first_try
+
+
+def postpone(watch: Watch) -> None:
+    """Go on watching after a lap was found, and guess again only on half as much again."""
+    watch.state["lap"], watch.state["next_try"] = 0, 3 * watch.state["piece"] // 2
 
 
 def is_full(watch: Watch) -> bool:

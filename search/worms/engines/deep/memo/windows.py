@@ -72,6 +72,7 @@ class Machine(NamedTuple):
     arena: Words
     known: Words
     probes: int
+    memo_probes: int
     memo: Ids
     memo_floats: NDArray[np.float64]
     frames: Ids
@@ -94,7 +95,7 @@ def _look_up(m: Machine, place: int) -> tuple[int, bool]:
     mixed = 0
     for block in range(9):
         mixed += _block(m, place, block) * MIXERS[block]
-    slot = first = slot_for(mixed, len(m.memo) // ENTRY_IDS - m.probes)
+    slot = first = slot_for(mixed, len(m.memo) // ENTRY_IDS - m.memo_probes)
     while True:
         entry = slot * ENTRY_IDS + BEFORE
         difference = 0
@@ -102,7 +103,7 @@ def _look_up(m: Machine, place: int) -> tuple[int, bool]:
             difference |= m.memo[uintp(entry + block)] ^ _block(m, place, block)
         if not difference:
             return slot, True
-        if slot == first + m.probes - 1 or not m.memo[uintp(entry + 4)]:
+        if slot == first + m.memo_probes - 1 or not m.memo[uintp(entry + 4)]:
             return slot, False
         slot += 1
 

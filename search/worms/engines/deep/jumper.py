@@ -1,0 +1,59 @@
+"""Watching the worm for laps, and jumping over those that it finds."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.worms.engines.deep.arena.plane import Plane
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.jumps.jumping import Jump
+from wormery.search.worms.engines.deep.jumps.laps import Lap, highway_lap, watched_lap
+from wormery.search.worms.engines.deep.memo import pieces
+from wormery.search.worms.engines.deep.memo.running import Memo, Progress
+from wormery.search.worms.engines.deep.pacing import WINDOWS_A_STENCIL, WINDOWS_A_TRY, Pace
+from wormery.search.worms.engines.deep.sizes import JUMP_SHARE, WATCH_SHARE
+
+LEG_MEMO_ENTRIES = 1 << 13
+
+
+class Jumper:
+    """It serves a plane until that is loaded anew."""
+
+    def __init__(self, plane: Plane, table: NDArray[np.int16], pace: Pace, memory: int) -> None:
+        self._plane, self._table, self._pace, self._memory = plane, table, pace, memory
+        self._watch = pieces.new_watch(int(memory * WATCH_SHARE))
+        self._watched = 0
+        self.memo = Memo(plane, table, LEG_MEMO_ENTRIES, probes=1)
+        self.endless = False
+
+    def run(self, most_steps: int, work: int) -> Progress:
+        watch, pace, height = self._watch, self._pace, self._plane.height
+        if not self._watched:
+            pieces.restart(watch, pace.shortest_leg, pace.thresholds.fewest_pieces_seen)
+        work = min(work, pace.watch_length - self._watched)
+        steps, work, stuck = self.memo.run(most_steps, work, watch=watch)
+        lap, legs = None, 0
+        if watch.state["lap"]:
+            lap = watched_lap(watch)
+            pieces.postpone(watch)
+        elif self._plane.height > height:
+            lap = highway_lap(watch, self._plane.head())
+        if lap:
+            jumped, cost, legs = self._jump(lap, most_steps - steps)
+            steps, work = steps + jumped, work + cost
+        self._watched += work
+        if legs or self._watched >= pace.watch_length or pieces.is_full(watch):
+            pace.judge(self._watched, legs)
+            self._watched = 0
+        return Progress(steps, work, stuck and not legs)
+
+    def _jump(self, lap: Lap, most_steps: int) -> tuple[int, int, int]:
+        """Returns the steps, the work and the legs."""
+        try:
+            jump = Jump(self._plane, self._table, lap, int(self._memory * JUMP_SHARE))
+        except Refused:
+            return 0, WINDOWS_A_TRY, 0
+        fewest_laps = -(-self._pace.thresholds.fewest_legs_jumped // len(lap.pieces))
+        laps = jump.make(most_steps, fewest_laps)
+        self.endless |= jump.endless
+        work = WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
+        return jump.steps(laps), work, laps * len(lap.pieces)

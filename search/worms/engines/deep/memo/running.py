@@ -1,0 +1,70 @@
+"""Running a plane's root as a window, and counting the steps exactly."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.kernels import lazy_zeros
+from wormery.search.worms.engines.deep.arena.plane import TALLEST, Plane
+from wormery.search.worms.engines.deep.memo import leaves, windows
+from wormery.search.worms.engines.deep.memo.pieces import Watch
+
+EXACT_FLOAT = 2**53
+ROUNDING_MARGIN = 1 - 2**-16
+
+
+class Progress(NamedTuple):
+    """`work` is counted in windows. `stuck` means stopped by a blank row of the step table."""
+
+    steps: int
+    work: int
+    stuck: bool
+
+
+class Memo:
+    def __init__(self, plane: Plane, table: NDArray[np.int16], entries: int, probes: int) -> None:
+        memo = lazy_zeros(entries * windows.ENTRY_IDS, np.uint32, dense=True)
+        frames = lazy_zeros(TALLEST * windows.FRAME, np.uint32)
+        self._plane = plane
+        self._machine = windows.Machine(
+            table=table,
+            arena=plane.words,
+            known=plane.known,
+            probes=plane.probes,
+            memo_probes=probes,
+            memo=memo,
+            memo_floats=memo.view(np.float64),
+            frames=frames,
+            frames_words=frames.view(np.int64),
+            field=leaves.empty_field(),
+            places=np.zeros(TALLEST, np.int64),
+            slots=np.zeros(TALLEST, np.int64),
+            spent=np.zeros(TALLEST),
+            after=np.zeros(9, np.uint32),
+        )
+
+    def forget(self) -> None:
+        self._machine.memo[:] = 0
+
+    def run(
+        self,
+        most_steps: int,
+        work: int,
+        headings: NDArray[np.uint8] | None = None,
+        watch: Watch | None = None,
+    ) -> Progress:
+        plane, frames = self._plane, self._machine.frames
+        root, height = plane.root, plane.height
+        top = height * windows.FRAME + windows.STRIDE + 1
+        around = top + windows.AROUND
+        frames[around] = 0
+        frames[top] = root
+        # Steps are counted in floats. Where those round, aim short and count the edges instead.
+        budget = float(most_steps) if most_steps < EXACT_FLOAT else most_steps * ROUNDING_MARGIN
+        state, counted, plane.free, work_left = windows.run_window(
+            self._machine, top, budget, work, plane.free, plane.full, headings, watch
+        )
+        plane.take_window(frames[around].reshape(3, 3))
+        steps = int(counted) if counted < EXACT_FLOAT else plane.steps_since(root, height)
+        return Progress(steps, max(1, work - work_left), state == leaves.STUCK)
