@@ -9,7 +9,12 @@ from wormery.search.worms.engines.deep.jumps.jumping import Jump
 from wormery.search.worms.engines.deep.jumps.laps import Lap, highway_lap, watched_lap
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
-from wormery.search.worms.engines.deep.pacing import WINDOWS_A_STENCIL, WINDOWS_A_TRY, Pace
+from wormery.search.worms.engines.deep.pacing import (
+    WINDOWS_A_STENCIL,
+    WINDOWS_A_TRY,
+    Pace,
+    memo_cost,
+)
 from wormery.search.worms.engines.deep.sizes import JUMP_SHARE, WATCH_SHARE
 
 LEG_MEMO_ENTRIES = 1 << 13
@@ -31,23 +36,23 @@ class Jumper:
             pieces.restart(watch, pace.shortest_leg, pace.thresholds.fewest_pieces_seen)
         work = min(work, pace.watch_length - self._watched)
         steps, work, stuck = self.memo.run(most_steps, work, watch=watch)
-        lap, legs = None, 0
+        lap, saved = None, 0
         if watch.state["lap"]:
             lap = watched_lap(watch)
             pieces.postpone(watch)
         elif self._plane.height > height:
             lap = highway_lap(watch, self._plane.head())
         if lap:
-            jumped, cost, legs = self._jump(lap, most_steps - steps)
+            jumped, cost, saved = self._jump(lap, most_steps - steps)
             steps, work = steps + jumped, work + cost
         self._watched += work
-        if legs or self._watched >= pace.watch_length or pieces.is_full(watch):
-            pace.judge(self._watched, legs)
+        if saved or self._watched >= pace.watch_length or pieces.is_full(watch):
+            pace.judge(self._watched, saved)
             self._watched = 0
-        return Progress(steps, work, stuck and not legs)
+        return Progress(steps, work, stuck and not saved)
 
     def _jump(self, lap: Lap, most_steps: int) -> tuple[int, int, int]:
-        """Returns the steps, the work and the legs."""
+        """Returns the steps, the work done, and the work saved."""
         try:
             jump = Jump(self._plane, self._table, lap, int(self._memory * JUMP_SHARE))
         except Refused:
@@ -56,4 +61,5 @@ class Jumper:
         laps = jump.make(most_steps, fewest_laps)
         self.endless |= jump.endless
         work = WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
-        return jump.steps(laps), work, laps * len(lap.pieces)
+        steps = jump.steps(laps)
+        return steps, work, memo_cost(laps, laps * len(lap.pieces), steps)

@@ -24,8 +24,14 @@ class Thresholds:
 
 
 USUAL = Thresholds()
-# What the memo spends on a leg, and what a jump costs.
-WINDOWS_A_LEG, WINDOWS_A_TRY, WINDOWS_A_STENCIL = 8, 1000, 10
+WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
+
+
+def memo_cost(laps: int, legs: int, steps: int) -> int:
+    """About what the memo would have spent on a jump. It skips the blocks of a leg that it has met
+    at the same offset, so it pays for each height between the laps' width and the leg's length.
+    """
+    return legs * (4 + 2 * (steps // max(1, legs * laps)).bit_length())
 
 
 class Pace:
@@ -45,12 +51,12 @@ class Pace:
         choices = self.thresholds.shortest_legs
         return choices[self._failures % len(choices)]
 
-    def judge(self, cost: int, legs_jumped: int) -> None:
+    def judge(self, cost: int, saved: int) -> None:
         """Say how a watch ended."""
-        self.jumps += legs_jumped > 0
-        if legs_jumped * WINDOWS_A_LEG > cost:
+        self.jumps += saved > 0
+        if saved > cost:
             self._failures, self._doubt = 0, max(self._doubt / 4, self.thresholds.least_doubt)
         else:
             self.memo_due = int(cost * self._doubt)
-            self._failures += not legs_jumped
+            self._failures += not saved
             self._doubt = min(1.5 * self._doubt, self.thresholds.most_doubt)

@@ -9,7 +9,7 @@ from wormery.search.worms.engines import choosing as choosing
 from wormery.search.worms.engines.base import OutOfMemory
 from wormery.search.worms.engines.checkpoint import Checkpoint, decode
 from wormery.search.worms.engines.choosing import Worm
-from wormery.search.worms.engines.deep import engine as deep
+from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.rules import Rule
@@ -39,11 +39,14 @@ def test_it_eats_the_slow_twins_edges(digits, cap):
     assert edges_of(engine.tree()) == twin.edges
 
 
-@pytest.mark.parametrize("variant", ["roomy", "tiny tables", "resumed"])
+@pytest.mark.parametrize("variant", ["roomy", "tiny tables", "swept", "resumed"])
 def test_it_equals_the_stepper_on_every_rule(variant, monkeypatch):
     if variant == "tiny tables":
-        monkeypatch.setattr(deep, "tables_for", lambda *_: deep.Tables(60, 8, 16, probes=1))
-        monkeypatch.setattr(deep, "GARBAGE_PER_LIVE_ROW", 1)
+        monkeypatch.setattr(
+            sizes, "tables_for", lambda tree, *_: sizes.Tables(60 + tree.blocks, 8, 16, probes=1)
+        )
+    if variant == "swept":
+        monkeypatch.setattr(sizes, "tables_for", lambda *_: sizes.Tables(200, 8, 1 << 10, 2, 16))
     chance, collections = random.Random(variant), 0
     for digits, row in published().items():
         rule, longest = Rule(digits), min(int(row["steps"] or 10**9), 20_000)

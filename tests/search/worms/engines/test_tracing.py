@@ -7,7 +7,7 @@ from hypothesis import given, strategies
 
 from tests.search.worms.twin import any_rule, slow_run
 from wormery.search.worms.engines import tracing
-from wormery.search.worms.engines.deep import engine
+from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.rules import Rule
 
@@ -25,7 +25,7 @@ def test_the_path_is_the_slow_twins_across_pieces_and_engines(monkeypatch, digit
 @pytest.mark.parametrize("digits", ["1042015", "1252121"])
 def test_a_tree_gives_the_steppers_headings_across_collections(digits, monkeypatch):
     monkeypatch.setattr(tracing, "LATTICE_BYTES", 1)
-    monkeypatch.setattr(engine, "NOTING_TABLES", engine.NOTING_TABLES._replace(garbage_rows=1))
+    monkeypatch.setattr(sizes, "NOTING_TABLES", sizes.NOTING_TABLES._replace(garbage_rows=1))
     cap = 10**6
     tracer, stepper = tracing.Tracer(Rule(digits), cap), Stepper(cap, noting=True)
     stepper.follow(Rule(digits), cap)
