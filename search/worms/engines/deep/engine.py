@@ -68,10 +68,10 @@ class DeepEngine(Engine):
     def _take_turn(self, most_steps: int, work: int) -> Progress:
         if self._noting:
             headings = np.empty(most_steps, np.uint8)
-            progress = self._memo.run(most_steps, work, headings)
+            progress = self._memo.run(most_steps, work, self._tallest, headings)
             self._note(headings[: progress.steps])
         elif self.pace.memo_due > 0:
-            progress = self._memo.run(most_steps, min(work, self.pace.memo_due))
+            progress = self._memo.run(most_steps, min(work, self.pace.memo_due), self._tallest)
             self.pace.memo_due -= progress.work
         else:
             from wormery.search.worms.engines.deep.jumper import Jumper  # Short runs do without.
@@ -85,7 +85,7 @@ class DeepEngine(Engine):
         plane = self._plane
         if plane.height > self._tallest:
             self._collect()
-            if cap > self.steps**2:  # The worm is running away, and has far to go.
+            if cap > self.steps**3:  # The worm is running away, and has far to go.
                 self.pace.memo_due = 0
         elif plane.free > plane.full and not self._sweep():
             self._collect()

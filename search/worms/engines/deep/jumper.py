@@ -35,7 +35,7 @@ class Jumper:
         if not self._watched:
             pieces.restart(watch, pace.shortest_leg, pace.thresholds.fewest_pieces_seen)
         work = min(work, pace.watch_length - self._watched)
-        steps, work, stuck = self.memo.run(most_steps, work, watch=watch)
+        steps, work, stuck = self.memo.run(most_steps, work, height, watch=watch)
         lap, saved = None, 0
         if watch.state["lap"]:
             lap = watched_lap(watch)

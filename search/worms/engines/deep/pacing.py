@@ -11,7 +11,7 @@ from dataclasses import dataclass
 class Thresholds:
     """These change the time that a run takes, never its result."""
 
-    memo_before_watching: int = 1 << 18
+    memo_before_watching: int = 1 << 21
     first_watch: int = 1 << 14
     longest_watch: int = 1 << 23
     # Memo for each window of a vain watch.

@@ -51,20 +51,32 @@ class Memo:
         self,
         most_steps: int,
         work: int,
+        tallest: int,
         headings: NDArray[np.uint8] | None = None,
         watch: Watch | None = None,
     ) -> Progress:
+        """It also stops once the root is higher than `tallest`, or the plane is full."""
         plane, frames = self._plane, self._machine.frames
         root, height = plane.root, plane.height
-        top = height * windows.FRAME + windows.STRIDE + 1
-        around = top + windows.AROUND
-        frames[around] = 0
-        frames[top] = root
         # Steps are counted in floats. Where those round, aim short and count the edges instead.
         budget = float(most_steps) if most_steps < EXACT_FLOAT else most_steps * ROUNDING_MARGIN
-        state, counted, plane.free, work_left = windows.run_window(
-            self._machine, top, budget, work, plane.free, plane.full, headings, watch
-        )
-        plane.take_window(frames[around].reshape(3, 3))
+        state, counted, work_left = leaves.RUNNING, 0.0, work
+        while state == leaves.RUNNING and plane.height <= tallest:
+            top = plane.height * windows.FRAME + windows.STRIDE + 1
+            around = top + windows.AROUND
+            frames[around] = 0
+            frames[top] = plane.root
+            state, more, plane.free, work_left = windows.run_window(
+                self._machine,
+                top,
+                max(0.0, budget - counted),
+                work_left,
+                plane.free,
+                plane.full,
+                headings,
+                watch,
+            )
+            plane.take_window(frames[around].reshape(3, 3))
+            counted += more
         steps = int(counted) if counted < EXACT_FLOAT else plane.steps_since(root, height)
         return Progress(steps, max(1, work - work_left), state == leaves.STUCK)
