@@ -100,7 +100,7 @@ class DeepEngine(Engine):
         plane.sweep(tables.garbage_rows)
         self._memo.forget()
         if self._jumper:
-            self._jumper.memo.forget()
+            self._jumper.forget()
         least_garbage = min(tables.garbage_rows, plane.room // 8)
         return plane.old < min(0.7 * tables.known_entries, plane.room - least_garbage)
 

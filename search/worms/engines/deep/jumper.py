@@ -1,4 +1,4 @@
-"""Watching the worm for laps, and jumping over those that it finds."""
+"""Watching the worm for laps, and jumping over those that it finds. Failing that, replaying."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,11 +10,13 @@ from wormery.search.worms.engines.deep.jumps.laps import Lap, highway_lap, watch
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
 from wormery.search.worms.engines.deep.pacing import (
+    WINDOWS_A_REPLAYED_PIECE,
     WINDOWS_A_STENCIL,
     WINDOWS_A_TRY,
     Pace,
     memo_cost,
 )
+from wormery.search.worms.engines.deep.replays.replayer import Replayer
 from wormery.search.worms.engines.deep.sizes import JUMP_SHARE, WATCH_SHARE
 
 LEG_MEMO_ENTRIES = 1 << 13
@@ -28,9 +30,29 @@ class Jumper:
         self._watch = pieces.new_watch(int(memory * WATCH_SHARE))
         self._watched = 0
         self.memo = Memo(plane, table, LEG_MEMO_ENTRIES, probes=1)
+        self._replayer: Replayer | None = None
         self.endless = False
 
+    def forget(self) -> None:
+        """The plane has been swept."""
+        self.memo.forget()
+        if self._replayer:
+            self._replayer.player.forget()
+
     def run(self, most_steps: int, work: int) -> Progress:
+        if not self._replayer:
+            return self._watch_for_laps(most_steps, work)
+        replayer = self._replayer
+        progress = replayer.run(most_steps, work)
+        if replayer.finished:
+            self._pace.judge(
+                self._watched + replayer.vain_work,
+                WINDOWS_A_REPLAYED_PIECE * replayer.pieces_replayed,
+            )
+            self._watched, self._replayer = 0, None
+        return progress
+
+    def _watch_for_laps(self, most_steps: int, work: int) -> Progress:
         watch, pace, height = self._watch, self._pace, self._plane.height
         if not self._watched:
             pieces.restart(watch, pace.shortest_leg, pace.thresholds.fewest_pieces_seen)
@@ -46,7 +68,13 @@ class Jumper:
             jumped, cost, saved = self._jump(lap, most_steps - steps)
             steps, work = steps + jumped, work + cost
         self._watched += work
-        if saved or self._watched >= pace.watch_length or pieces.is_full(watch):
+        in_vain = not saved and (self._watched >= pace.watch_length or pieces.is_full(watch))
+        if in_vain and pace.is_stalled:
+            memory = int(self._memory * JUMP_SHARE)
+            self._replayer = Replayer(
+                self._plane, self._table, self.memo, watch, pace.thresholds, memory
+            )
+        elif saved or in_vain:
             pace.judge(self._watched, saved)
             self._watched = 0
         return Progress(steps, work, stuck and not saved)

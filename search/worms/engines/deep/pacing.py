@@ -21,10 +21,17 @@ class Thresholds:
     shortest_legs: tuple[int, ...] = (64, 64, 64, 256, 64, 2048)
     fewest_pieces_seen: int = 12
     fewest_legs_jumped: int = 64
+    # Replaying is slow to start, so it is for long stalls.
+    vain_watches_before_replaying: int = 8
+    pieces_before_replaying: int = 4096
+    pieces_between_replays: int = 192
+    most_kinds_of_piece: int = 1000
+    site_radius: int = 1 << 16
 
 
 USUAL = Thresholds()
-WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
+WINDOWS_A_TRY, WINDOWS_A_STENCIL, WINDOWS_A_PLAYED_BLOCK = 1000, 10, 150
+WINDOWS_A_REPLAYED_PIECE = 20
 
 
 def memo_cost(laps: int, legs: int, steps: int) -> int:
@@ -50,6 +57,10 @@ class Pace:
     def shortest_leg(self) -> int:
         choices = self.thresholds.shortest_legs
         return choices[self._failures % len(choices)]
+
+    @property
+    def is_stalled(self) -> bool:
+        return self._failures >= self.thresholds.vain_watches_before_replaying
 
     def judge(self, cost: int, saved: int) -> None:
         """Say how a watch ended."""

@@ -124,3 +124,8 @@ def keep_reachable(
             notes[uintp(row - first)] = kept
             free += kept == free
     return 2 * notes[-1] + 1, free
+
+
+@kernel
+def intern_one(arena: Words, free: int, kind: int, known: Words, probes: int) -> int:
+    return intern(arena, free, kind, known, probes)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.deep.arena.blocks import (
@@ -13,6 +13,7 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     HEAD_WORD,
     MARK_WORD,
     Words,
+    intern_one,
     keep_reachable,
     make_known,
     mark_head,
@@ -112,6 +113,20 @@ class Plane:
             return
         self.ids[self.free] = np.pad(window, (0, BRANCH - 3)).ravel()
         self.root, self.height, self.free = 2 * self.free + 1, self.height + 1, self.free + 1
+
+    def add(self, row: ArrayLike, kind: int) -> int:
+        """The id of a block with no head."""
+        self.ids[self.free] = row
+        kept: int = intern_one(self.words, self.free, kind, self.known, self.probes)
+        self.free += kept == self.free
+        return 2 * kept
+
+    def height_for(self, radius: int) -> int:
+        """Of a root that reaches this far along each axis, and is no lower than this one."""
+        height = max(self.height, radius.bit_length() // 2 - 1)
+        while origin_in(height) <= radius:
+            height += 1
+        return height
 
     def raised(self, root: int, height: int, new_height: int) -> int:
         """A taller root for the same trail."""

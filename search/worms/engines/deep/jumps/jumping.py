@@ -18,7 +18,7 @@ from wormery.search.worms.engines.deep.jumps.stencils import (
     empty_stencils,
     root_stencil,
 )
-from wormery.search.worms.engines.tree import CHILDREN, origin_in, side_of
+from wormery.search.worms.engines.tree import CHILDREN, side_of
 
 # Room is counted in stencils. Small tables stay in the processor's cache, so they are tried first.
 FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM = 1 << 11, 1 << 8, 8
@@ -103,11 +103,7 @@ class Jump:
 
     def _height_for(self, laps: int) -> int:
         """Of a root that holds them all. A leg lies between two corners, but for its word."""
-        radius = 2 * max(family.radius(laps) for family in self._families)
-        height = max(self._plane.height, radius.bit_length() // 2 - 1)
-        while origin_in(height) <= radius:
-            height += 1
-        return height
+        return self._plane.height_for(2 * max(family.radius(laps) for family in self._families))
 
     def _has_rows_for(self, height: int) -> bool:
         return self._plane.free + height <= self._plane.room

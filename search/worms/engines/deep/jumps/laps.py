@@ -55,7 +55,7 @@ def watched_lap(watch: Watch) -> Lap:
     for last in range(count - size, count):
         cycle = int(watch.pieces[last, pieces.CYCLE])
         rows = watch.pieces[last - cycle * size : last + 1 : size].tolist()
-        starts = [(_joined(row, pieces.X), _joined(row, pieces.Y)) for row in rows]
+        starts = [start_of(row) for row in rows]
         dx, dy = starts[-1][0] - starts[0][0], starts[-1][1] - starts[0][1]
         corners = [
             Corner((x + dx, y + dy), row[pieces.FIRST], row[pieces.END], row[pieces.OVERRUN])
@@ -76,6 +76,11 @@ def highway_lap(watch: Watch, head: Head) -> Lap | None:
     headings = visits // ROWS_PER_HEADING
     shift = int(DX[headings].sum()), int(DY[headings].sum())
     return Lap(visits, [Piece([Corner(head.position, 0, period, 0)], shift, 0, period)])
+
+
+def start_of(row: list[int]) -> Point:
+    """Of a watched piece, but not the first."""
+    return _joined(row, pieces.X), _joined(row, pieces.Y)
 
 
 def _joined(row: list[int], axis: int) -> int:

@@ -1,0 +1,117 @@
+"""The recent trail as one stretch, and a guess at which part of it comes next."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.jumps.laps import Point, start_of
+from wormery.search.worms.engines.deep.memo import pieces
+from wormery.search.worms.engines.deep.memo.pieces import Watch
+from wormery.search.worms.engines.deep.replays.chunks import Chunks
+from wormery.search.worms.engines.deep.replays.stretches import (
+    STILL,
+    Cursors,
+    Stretch,
+    dot,
+    link,
+    listed,
+    minus,
+    parts,
+)
+
+MOST_SITES = 24
+CONTEXT = 8  # pieces
+MOST_PLACES_A_CONTEXT = 32
+
+
+class History:
+    """Sites are set up by the first pieces, wherever those are over `site_radius` apart."""
+
+    def __init__(self, table: list[int], site_radius: int) -> None:
+        self._site_radius: float = site_radius
+        self._listed = cache(lambda site, visits: listed(site, list(visits), table))
+        self._chunks = Chunks()
+        self._pieces: dict[Hashable, Stretch] = {}
+        self._seen_at: defaultdict[tuple[Stretch, ...], list[int]] = defaultdict(list)
+        self._latest: list[Stretch] = []
+        self._site = 0
+        self.cursors: Cursors = {}
+
+    @property
+    def kinds_of_piece(self) -> int:
+        return len(self._pieces)
+
+    def add_watched(self, watch: Watch, start: Point) -> None:
+        """The pieces of a watch that began at `start`, and has stopped at the end of one."""
+        rows = watch.pieces[: watch.state["piece"] + 1].tolist()
+        self.cursors.setdefault(self._site, start)
+        self._latest = []
+        for row, following in pairwise(rows):
+            corner = tuple(watch.visits[row[pieces.FIRST] : row[pieces.END]].tolist())
+            word = corner[-row[pieces.PERIOD] :]
+            piece = self._piece(corner, word, following[pieces.OVERRUN], start_of(following))
+            self._latest.append(piece)
+            self.add(piece)
+        self._site_radius = float("inf")
+
+    def add(self, stretch: Stretch) -> None:
+        self._chunks.append(stretch)
+        self._site, self.cursors = stretch.last[0], stretch.after(self.cursors)
+
+    def _site_of(self, at: Point) -> int:
+        distances = {site: max(map(abs, minus(at, other))) for site, other in self.cursors.items()}
+        site = min(distances, key=distances.__getitem__)
+        if distances[site] <= self._site_radius:
+            return site
+        if len(distances) == MOST_SITES:
+            raise Refused("there are too many sites")
+        self.cursors[len(distances)] = at
+        return len(distances)
+
+    def _piece(
+        self, corner: tuple[int, ...], word: tuple[int, ...], overrun: int, end: Point
+    ) -> Stretch:
+        site, end_site = self._site, self._site_of(end)
+        move = minus(end, self.cursors[end_site])
+        key = site, corner, word, overrun, end_site, move
+        if key not in self._pieces:
+            sections, unit = [self._listed(site, corner)], self._listed(site, word)
+            tail = [self._listed(end_site, word[:overrun])] if overrun else []
+            move = minus(move, tail[0].moves[end_site] if tail else STILL)
+            if end_site == site:
+                w = unit.moves[site]
+                sections += self._copies(
+                    unit, dot(w, minus(move, sections[0].moves[site])) // dot(w, w)
+                )
+            else:
+                sections.append(link(unit, end_site, move))
+            self._pieces[key] = replace(self._chunks.balanced(sections + tail), pieces=1)
+        return self._pieces[key]
+
+    def _copies(self, unit: Stretch, count: int) -> list[Stretch]:
+        sections = []
+        for bit in range(count.bit_length()):
+            sections += [unit] * (count >> bit & 1)
+            unit = self._chunks.joined(unit, unit)
+        return sections
+
+    def guess(self) -> list[Stretch]:
+        """What followed when the pieces just watched were seen before. Rare contexts count most."""
+        whole = self._chunks.whole()
+        now, votes = whole.pieces, defaultdict[int, float](float)
+        for back in range(len(self._latest) - CONTEXT, -1, -1):
+            end = len(self._latest) - back
+            places = self._seen_at[tuple(self._latest[end - CONTEXT : end])]
+            if len(places) < MOST_PLACES_A_CONTEXT:
+                for place in places:
+                    votes[now - back - place] += 1 / len(places) ** 2
+                places.append(now - back)
+        for distance in sorted(votes, key=lambda distance: (-votes[distance], -distance)):
+            source = now - distance
+            then = [one for n in range(source - CONTEXT, source) for one in parts(whole, n, n + 1)]
+            if then == self._latest[-CONTEXT:]:
+                return parts(whole, source, now)
+        return []

@@ -1,0 +1,122 @@
+"""Watching a few pieces and replaying many, by turns, for as long as the replays keep growing.
+
+This is for trails that repeat themselves without a period, such as a counter's.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.worms.engines.deep.arena.plane import Plane
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.memo import pieces
+from wormery.search.worms.engines.deep.memo.pieces import Watch
+from wormery.search.worms.engines.deep.memo.running import Memo, Progress
+from wormery.search.worms.engines.deep.pacing import WINDOWS_A_PLAYED_BLOCK, Thresholds
+from wormery.search.worms.engines.deep.replays.history import History
+from wormery.search.worms.engines.deep.replays.playing import Fault, Player
+from wormery.search.worms.engines.deep.replays.stretches import Cursors, Stretch
+
+BYTES_A_PLAYED_BLOCK = 600
+MOST_TRIES, MOST_POOR_TRIES = 300, 16
+NEVER = 1 << 62
+
+
+def replay(
+    plane: Plane, player: Player, stretch: Stretch, cursors: Cursors, most_steps: int
+) -> int:
+    """Take all of it, if that can be done exactly. Returns the steps, or 0."""
+    head, (site, heading) = plane.head(), stretch.first
+    if (cursors[site], heading) != (head.position, head.heading) or not stretch.joins_up(cursors):
+        return 0
+    old_root, old_height = plane.root, plane.height
+    height = plane.height_for(_radius(stretch, cursors))
+    if plane.free + 3 * height > plane.room:
+        return 0
+    try:
+        root = player.play(stretch, cursors, plane.raised(old_root, old_height, height), height)
+    except Fault:
+        return 0
+    site, heading = stretch.last
+    plane.replace(root, height, stretch.after(cursors)[site], heading)
+    steps = plane.steps_since(old_root, old_height)
+    if steps > most_steps:
+        plane.root, plane.height = old_root, old_height
+    return steps * (steps <= most_steps)
+
+
+def _radius(stretch: Stretch, cursors: Cursors) -> int:
+    """A link lies between the boxes of its ends."""
+    return 1 + max(
+        abs(at + end)
+        for site, box in stretch.boxes.items()
+        for at, span in zip(cursors[site], box, strict=True)
+        for end in span
+    )
+
+
+class Replayer:
+    def __init__(
+        self,
+        plane: Plane,
+        table: NDArray[np.int16],
+        memo: Memo,
+        watch: Watch,
+        thresholds: Thresholds,
+        memory: int,
+    ) -> None:
+        self._plane, self._memo, self._thresholds, self._whole_watch = (
+            plane,
+            memo,
+            thresholds,
+            watch,
+        )
+        self._history = History(table.tolist(), thresholds.site_radius)
+        self.player = Player(plane, table.tolist(), memory // BYTES_A_PLAYED_BLOCK)
+        self._tries = self._poor_tries = self._longest = 0
+        self.pieces_replayed = 0
+        self.vain_work = 0  # since the longest replay
+        self.finished = False
+        self._begin_watch(thresholds.pieces_before_replaying)
+
+    def _begin_watch(self, count: int) -> None:
+        self._watch = self._whole_watch._replace(pieces=self._whole_watch.pieces[: count + 1])
+        self._start, self._watched = self._plane.head().position, 0
+        pieces.restart(self._watch, self._thresholds.shortest_legs[0], NEVER)
+
+    def run(self, most_steps: int, work: int) -> Progress:
+        watch = self._watch
+        steps, work, stuck = self._memo.run(most_steps, work, self._plane.height, watch=watch)
+        self._watched += work
+        if watch.state["piece"] + 1 == len(watch.pieces):
+            before = self.player.work
+            try:
+                steps += self._try_to_replay(most_steps - steps)
+            except Refused:
+                self.finished = True
+            work += WINDOWS_A_PLAYED_BLOCK * (self.player.work - before + len(watch.pieces))
+            self._begin_watch(self._thresholds.pieces_between_replays)
+        elif stuck or pieces.is_full(watch) or self._watched > self._thresholds.longest_watch:
+            self.finished = True
+        self.vain_work = self.vain_work + work if self._poor_tries else 0
+        return Progress(steps, work, stuck)
+
+    def _try_to_replay(self, most_steps: int) -> int:
+        history, steps, count = self._history, 0, 0
+        history.add_watched(self._watch, self._start)
+        if history.kinds_of_piece > self._thresholds.most_kinds_of_piece + 32 * self._tries:
+            raise Refused("the trail is too varied")
+        waiting = history.guess()[::-1]
+        while waiting:
+            stretch = waiting.pop()
+            if more := replay(
+                self._plane, self.player, stretch, history.cursors, most_steps - steps
+            ):
+                history.add(stretch)
+                steps, count = steps + more, count + stretch.pieces
+            else:
+                waiting = [*reversed(stretch.halves)] if stretch.pieces > 1 else []
+        self._poor_tries = 0 if count > self._longest else self._poor_tries + 1
+        self._tries, self._longest = self._tries + 1, max(self._longest, count)
+        self.pieces_replayed += count
+        self.finished = self._tries == MOST_TRIES or self._poor_tries == MOST_POOR_TRIES
+        return steps
