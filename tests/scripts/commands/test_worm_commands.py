@@ -65,6 +65,24 @@ def test_run(arguments, expected):
     assert not list(Path().iterdir())
 
 
+def test_run_says_how_far_it_got_in_its_time():
+    stopped = call("run", "1042015", "--max-steps", "1e100", "--time-limit", "0.01s", "--json")
+    printed = json.loads(stopped.stdout)
+    assert "time limit" in stopped.stderr
+    assert printed == json.loads(
+        call("run", "1042015", "--max-steps", printed["steps"], "--json").stdout
+    )
+    assert (
+        "time limit" not in call("run", "1042015", "--max-steps", 99, "--time-limit", "1h").stderr
+    )
+
+
+def test_run_reports_endless_laps_but_not_the_fate_infinite():
+    result = call("run", "1044001", "--max-steps", "1e40", "--json")
+    assert result.stderr.count("laps that nothing can ever stop") == 1
+    assert json.loads(result.stdout)["fate"] == "capped"
+
+
 @pytest.mark.parametrize("command", ["run", "trace"])
 def test_leftover_decisions_get_a_note(command):
     assert "Left over: 1, 5" in call(command, "20015").stderr

@@ -6,6 +6,7 @@ import pytest
 
 from tests.command_line import call
 from tests.worm_jobs import stored, work
+from wormery.search.pools.task import Context
 from wormery.search.worms import tasks
 from wormery.search.worms.catalogue import Catalogue
 from wormery.search.worms.engines import choosing
@@ -84,3 +85,38 @@ def test_gaps_are_the_branches_not_yet_run(database):
         "24",
         "25",
     ]
+
+
+@pytest.mark.parametrize("share, loads", [(1, 0), (0, 4)], ids=["room to rest", "none"])
+def test_a_worm_keeps_its_engine_between_turns(database, monkeypatch, share, loads):
+    work(database, 10**4, "1042015")
+    decoded, decode = [], tasks.decode
+    monkeypatch.setattr(tasks, "decode", lambda data: decoded.append(data) or decode(data))
+    monkeypatch.setattr(tasks, "RESTING_SHARE", share)
+    turns = work(database, 10**9, "1042015", 5, adjust=lambda task: replace(task, seconds=0))
+    assert (len(turns), len(decoded)) == (5, 1 + loads)
+    with open_database("other.db", create=True) as other:
+        work(other, turns[-1].outcome.entry.steps, "1042015")
+        assert [replace(e, reason=None) for e in stored(other)] == [
+            replace(e, reason=None) for e in stored(database)
+        ]
+
+
+def test_a_turn_that_is_run_twice_does_not_take_the_engine_that_went_on(database):
+    work(database, 10**4, "1042015")
+    given = []
+    turns = work(
+        database,
+        10**9,
+        "1042015",
+        2,
+        adjust=lambda t: given.append(replace(t, seconds=0)) or given[-1],
+    )
+    again = given[0].run(Context())
+    assert again.snapshot == turns[0].snapshot
+
+
+def test_status_gives_the_depth_of_a_deep_worm(database):
+    work(database, 25 * 10**21, "0")
+    said = call("status", "--db", "test.db").stdout
+    assert "alive at step 25,000,000,000,000,000,000,000 (2.5e+22)" in said

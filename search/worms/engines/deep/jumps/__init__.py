@@ -1,1 +1,1 @@
-"""Jumping over a run of laps at once. docs/jumps.md proves that this is exact."""
+"""Jumping over a run of laps at once. docs/deep.md proves that this is exact."""

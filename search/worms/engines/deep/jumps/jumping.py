@@ -24,7 +24,7 @@ from wormery.search.worms.engines.tree import CHILDREN, side_of
 FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM = 1 << 11, 1 << 8, 8
 PAIRS_A_STENCIL, BYTES_A_STENCIL, BYTES_AN_ENTRY, BYTES_A_MEMBER = 4, 250, 80, 1000
 FEWEST_ENTRIES, MOST_ENTRIES = 4, 16  # for each stencil
-# Laps that have no fault in this many times the root's side have none at all: docs/jumps.md.
+# Laps that have no fault in this many times the root's side have none at all: docs/deep.md.
 ENDLESS_FACTOR = 1 << 90
 TALLEST_ENDLESS_CHECK = 300
 

@@ -1,1 +1,1 @@
-"""Replaying a stretch of the trail in a new place. docs/jumps.md proves that this is exact."""
+"""Replaying a stretch of the trail in a new place. docs/deep.md proves that this is exact."""

@@ -1,4 +1,4 @@
-"""Each condition of docs/jumps.md, with a case that it alone stops.
+"""Each condition of docs/deep.md, with a case that it alone stops.
 
 Most use a made-up worm that zigzags down a strip, and turns at the specks on either side:
 
@@ -34,6 +34,12 @@ def table_for(visits):
     return table
 
 
+def plane_of(walker):
+    plane = Plane(1 << 17, 0)
+    plane.load(walker.tree(), 1 << 16, 1 << 12, 4, 0)
+    return plane
+
+
 def jump_for(walker, pieces, known=None):
     """A piece is a corner's start, visits and shift, and the word of the leg after it."""
     visits, made = [], []
@@ -42,8 +48,7 @@ def jump_for(walker, pieces, known=None):
         visits += corner + word
         made.append(Piece([Corner(start, first, middle, 0)], shift, middle, len(visits)))
     lap = Lap(np.array([128 * heading + mask for heading, mask, _ in visits], np.uint16), made)
-    plane = Plane(1 << 17, 0)
-    plane.load(walker.tree(), 1 << 16, 1 << 12, 4, 0)
+    plane = plane_of(walker)
     return Jump(plane, table_for(known or visits), lap, 1 << 26), plane
 
 
