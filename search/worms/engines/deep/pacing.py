@@ -25,7 +25,7 @@ class Thresholds:
     vain_watches_before_replaying: int = 8
     pieces_before_replaying: int = 4096
     pieces_between_replays: int = 192
-    most_kinds_of_piece: int = 1000
+    most_kinds_of_piece: int = 1500
     site_radius: int = 1 << 16
 
 

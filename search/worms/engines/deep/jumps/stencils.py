@@ -151,7 +151,7 @@ def _intern(s: Stencils, first: int, end: int, height: int) -> int:
 
 @helper
 def in_child(value: float, family: Words, level: Words, form: int, child: int) -> float:
-    return BRANCH * value + (  # type: ignore[no-any-return]
+    return BRANCH * value + (
         level[DIGIT + form] + LEAF * slope(family, form, child % BRANCH, child // BRANCH)
     )
 

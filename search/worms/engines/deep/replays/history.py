@@ -20,18 +20,20 @@ from wormery.search.worms.engines.deep.replays.stretches import (
     listed,
     minus,
     parts,
+    widest,
 )
 
 MOST_SITES = 24
+STRAY = 4  # A counter's longest carry goes a few times as far as any before.
 CONTEXT = 8  # pieces
 MOST_PLACES_A_CONTEXT = 32
 
 
 class History:
-    """Sites are set up by the first pieces, wherever those are over `site_radius` apart."""
+    """A piece that ends over `site_radius` from every cursor founds a site. That radius grows."""
 
     def __init__(self, table: list[int], site_radius: int) -> None:
-        self._site_radius: float = site_radius
+        self._site_radius = site_radius
         self._listed = cache(lambda site, visits: listed(site, list(visits), table))
         self._chunks = Chunks()
         self._pieces: dict[Hashable, Stretch] = {}
@@ -40,14 +42,12 @@ class History:
         self._site = 0
         self.cursors: Cursors = {}
 
-    @property
-    def kinds_of_piece(self) -> int:
-        return len(self._pieces)
-
-    def add_watched(self, watch: Watch, start: Point) -> None:
+    def add_watched(self, watch: Watch, start: Point, most_kinds: int) -> None:
         """The pieces of a watch that began at `start`, and has stopped at the end of one."""
         rows = watch.pieces[: watch.state["piece"] + 1].tolist()
         self.cursors.setdefault(self._site, start)
+        if self._latest:
+            self._site_radius = max(self._site_radius, STRAY * widest(self._chunks.whole().boxes))
         self._latest = []
         for row, following in pairwise(rows):
             corner = tuple(watch.visits[row[pieces.FIRST] : row[pieces.END]].tolist())
@@ -55,7 +55,8 @@ class History:
             piece = self._piece(corner, word, following[pieces.OVERRUN], start_of(following))
             self._latest.append(piece)
             self.add(piece)
-        self._site_radius = float("inf")
+            if len(self._pieces) > most_kinds:
+                raise Refused("the trail is too varied")
 
     def add(self, stretch: Stretch) -> None:
         self._chunks.append(stretch)

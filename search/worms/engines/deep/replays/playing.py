@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from wormery.search.worms.engines.base import LEFT_BEHIND, ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.blocks import AS_BRANCH, AS_LEAF
 from wormery.search.worms.engines.deep.arena.plane import Plane
-from wormery.search.worms.engines.deep.jumps.families import Refused, cross
+from wormery.search.worms.engines.deep.jumps.families import cross
 from wormery.search.worms.engines.deep.jumps.laps import Point
 from wormery.search.worms.engines.deep.replays.stretches import (
     Band,
@@ -27,6 +27,8 @@ from wormery.search.worms.engines.deep.replays.stretches import (
 )
 from wormery.search.worms.engines.tree import BRANCH, LEAF, origin_in, side_of
 
+BLOCKS_A_CALL = 1 << 14
+
 # For each site and route that may reach a block, all that matters of where it lies.
 View = dict[int | Route, object]
 
@@ -35,14 +37,18 @@ class Fault(Exception):
     """A visit would not find the mask that it expects."""
 
 
+class TooLong(Exception):
+    """Playing it would take more than a moment. What was worked out is remembered."""
+
+
 class Player:
-    """What it remembers holds until the plane is swept. It remembers at most `room` blocks."""
+    """What it remembers holds until the plane is swept. It remembers about `room` blocks."""
 
     def __init__(self, plane: Plane, table: list[int], room: int) -> None:
         self._plane, self._table, self._room = plane, table, room
         self._played: dict[object, int] = {}
         self._ids: dict[object, int] = {}
-        self.work = 0
+        self.work = self._most_work = 0
 
     def forget(self) -> None:
         self._played.clear()
@@ -55,13 +61,14 @@ class Player:
         return self._ids[content]
 
     def play(self, stretch: Stretch, cursors: Cursors, root: int, height: int) -> int:
-        """The root with the visits added and no head. Raises Fault if there is one.
+        """The root with the visits added and no head. Raises Fault or TooLong.
 
-        The links must join up, and the root hold them all. Raises Refused if there is no room.
+        The links must join up, and the root hold them all.
         """
-        if len(self._played) > 0.8 * self._room:
+        if len(self._played) > self._room:
             self.forget()
-        everything = dict.fromkeys([*stretch.boxes, *stretch.bands])
+        self._most_work = self.work + min(BLOCKS_A_CALL, self._plane.room - self._plane.free)
+        everything: View = dict.fromkeys([*stretch.boxes, *stretch.bands])
         return self._play(stretch, cursors, everything, root, height, (-origin_in(height),) * 2)
 
     def _play(
@@ -72,8 +79,8 @@ class Player:
             return block
         key = stretch, block, height, *view.items()
         if key not in self._played:
-            if len(self._played) > self._room or self._plane.free >= self._plane.room:
-                raise Refused("there is no room to replay")
+            if self.work >= self._most_work:
+                raise TooLong
             self.work += 1
             if stretch.halves and (not height or stretch.grain > side_of(height)):
                 a, b = stretch.halves

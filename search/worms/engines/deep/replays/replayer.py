@@ -13,7 +13,7 @@ from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
 from wormery.search.worms.engines.deep.pacing import WINDOWS_A_PLAYED_BLOCK, Thresholds
 from wormery.search.worms.engines.deep.replays.history import History
-from wormery.search.worms.engines.deep.replays.playing import Fault, Player
+from wormery.search.worms.engines.deep.replays.playing import Fault, Player, TooLong
 from wormery.search.worms.engines.deep.replays.stretches import Cursors, Stretch
 
 BYTES_A_PLAYED_BLOCK = 600
@@ -24,7 +24,7 @@ NEVER = 1 << 62
 def replay(
     plane: Plane, player: Player, stretch: Stretch, cursors: Cursors, most_steps: int
 ) -> int:
-    """Take all of it, if that can be done exactly. Returns the steps, or 0."""
+    """Take all of it, if that can be done exactly. Returns the steps, or 0. Raises TooLong."""
     head, (site, heading) = plane.head(), stretch.first
     if (cursors[site], heading) != (head.position, head.heading) or not stretch.joins_up(cursors):
         return 0
@@ -72,7 +72,8 @@ class Replayer:
         )
         self._history = History(table.tolist(), thresholds.site_radius)
         self.player = Player(plane, table.tolist(), memory // BYTES_A_PLAYED_BLOCK)
-        self._tries = self._poor_tries = self._longest = 0
+        self._guess: list[Stretch] = []  # Its next part is last.
+        self._tries = self._poor_tries = self._longest = self._length = 0
         self.pieces_replayed = 0
         self.vain_work = 0  # since the longest replay
         self.finished = False
@@ -84,39 +85,50 @@ class Replayer:
         pieces.restart(self._watch, self._thresholds.shortest_legs[0], NEVER)
 
     def run(self, most_steps: int, work: int) -> Progress:
-        watch = self._watch
+        progress = (
+            self._replay_next(most_steps) if self._guess else self._watch_on(most_steps, work)
+        )
+        self.vain_work += progress.work
+        return progress
+
+    def _watch_on(self, most_steps: int, work: int) -> Progress:
+        watch, history, thresholds = self._watch, self._history, self._thresholds
         steps, work, stuck = self._memo.run(most_steps, work, self._plane.height, watch=watch)
         self._watched += work
-        if watch.state["piece"] + 1 == len(watch.pieces):
-            before = self.player.work
-            try:
-                steps += self._try_to_replay(most_steps - steps)
-            except Refused:
-                self.finished = True
-            work += WINDOWS_A_PLAYED_BLOCK * (self.player.work - before + len(watch.pieces))
-            self._begin_watch(self._thresholds.pieces_between_replays)
-        elif stuck or pieces.is_full(watch) or self._watched > self._thresholds.longest_watch:
+        if watch.state["piece"] + 1 < len(watch.pieces):
+            self.finished = (
+                stuck or pieces.is_full(watch) or self._watched > thresholds.longest_watch
+            )
+            return Progress(steps, work, stuck)
+        try:
+            history.add_watched(watch, self._start, thresholds.most_kinds_of_piece)
+            self._guess = history.guess()[::-1]
+            if not self._guess:
+                self._end_try()
+        except Refused:
             self.finished = True
-        self.vain_work = self.vain_work + work if self._poor_tries else 0
-        return Progress(steps, work, stuck)
+        return Progress(steps, work + WINDOWS_A_PLAYED_BLOCK * len(watch.pieces), stuck)
 
-    def _try_to_replay(self, most_steps: int) -> int:
-        history, steps, count = self._history, 0, 0
-        history.add_watched(self._watch, self._start)
-        if history.kinds_of_piece > self._thresholds.most_kinds_of_piece + 32 * self._tries:
-            raise Refused("the trail is too varied")
-        waiting = history.guess()[::-1]
-        while waiting:
-            stretch = waiting.pop()
-            if more := replay(
-                self._plane, self.player, stretch, history.cursors, most_steps - steps
-            ):
-                history.add(stretch)
-                steps, count = steps + more, count + stretch.pieces
-            else:
-                waiting = [*reversed(stretch.halves)] if stretch.pieces > 1 else []
-        self._poor_tries = 0 if count > self._longest else self._poor_tries + 1
-        self._tries, self._longest = self._tries + 1, max(self._longest, count)
-        self.pieces_replayed += count
+    def _replay_next(self, most_steps: int) -> Progress:
+        stretch, steps, before = self._guess.pop(), 0, self.player.work
+        halves = stretch.halves[::-1] if stretch.halves and stretch.pieces > 1 else ()
+        try:
+            steps = replay(self._plane, self.player, stretch, self._history.cursors, most_steps)
+            if not steps:
+                self._guess = [*halves]
+        except TooLong:
+            self._guess = [*self._guess, *halves] if halves else []
+        if steps:
+            self._history.add(stretch)
+            self._length += stretch.pieces
+        if not self._guess:
+            self._end_try()
+        return Progress(steps, WINDOWS_A_PLAYED_BLOCK * (1 + self.player.work - before), False)
+
+    def _end_try(self) -> None:
+        self._tries, self._poor_tries = self._tries + 1, self._poor_tries + 1
+        if self._length > self._longest:
+            self._longest, self._poor_tries, self.vain_work = self._length, 0, 0
+        self.pieces_replayed, self._length = self.pieces_replayed + self._length, 0
         self.finished = self._tries == MOST_TRIES or self._poor_tries == MOST_POOR_TRIES
-        return steps
+        self._begin_watch(self._thresholds.pieces_between_replays)

@@ -103,6 +103,10 @@ def _span(values: list[int]) -> Span:
     return Span(min(values), max(values))
 
 
+def widest(boxes: dict[int, tuple[Span, Span]]) -> int:
+    return max(span.high - span.low for box in boxes.values() for span in box)
+
+
 def listed(site: int, visits: list[int], table: list[int]) -> Stretch:
     """Raises Refused unless the worm would go so."""
     at, first, placed = STILL, visits[0] // ROWS_PER_HEADING, []
@@ -146,8 +150,7 @@ def joined(a: Stretch, b: Stretch) -> Stretch:
         band = _moved_band(band, route, a.moves)
         bands[route] = _united(band, bands.get(route, band), route.w)
     moves = b.after(dict.fromkeys(b.moves, STILL) | a.moves)
-    width = max(span.high - span.low for box in boxes.values() for span in box)
-    grain = max(grain, width // MOST_BLOCKS_ACROSS)
+    grain = max(grain, widest(boxes) // MOST_BLOCKS_ACROSS)
     return Stretch(a.pieces + b.pieces, a.first, b.last, moves, boxes, bands, grain, halves=(a, b))
 
 
