@@ -55,7 +55,7 @@ def main():
     parser.add_argument("peer", type=os.path.abspath)
     parser.add_argument("--goal", type=float, default=1e11)
     options = parser.parse_args()
-    run_ours(RULES[0], 10**8)  # compiles, if need be
+    run_ours(RULES[1], 10**10)  # compiles, if need be
     ratios = []
     for rule in RULES:
         steps, peer_seconds, peer_memory = run_peer(options.peer, rule, options.goal)

@@ -66,7 +66,7 @@ def test_a_lack_of_memory_is_an_error_and_status_advises_more(
 
 
 def test_a_search_says_how_far_a_stopped_worm_got(database):
-    work(database, 10**9, "1042015", most_tasks=20, adjust=lambda task: replace(task, seconds=0))
+    work(database, 10**9, "1042015", most_tasks=16, adjust=lambda task: replace(task, seconds=0))
     (entry,) = stored(database)
     work(database, 500, "0")
     said = call("search", "--only", "1042015", "--max-steps", 5, "--db", "test.db").stdout

@@ -46,12 +46,14 @@ class Pace:
         self.thresholds = thresholds
         self.memo_due = thresholds.memo_before_watching
         self.jumps = self._failures = 0
+        self._needed = 0  # What recent jumps have cost. The same laps often come again.
         self._doubt = thresholds.most_doubt / 4
 
     @property
     def watch_length(self) -> int:
         doublings = min(self._failures, self.thresholds.longest_watch.bit_length())
-        return min(self.thresholds.first_watch << doublings, self.thresholds.longest_watch)
+        length = max(self.thresholds.first_watch << doublings, 2 * self._needed)
+        return min(length, self.thresholds.longest_watch)
 
     @property
     def shortest_leg(self) -> int:
@@ -65,6 +67,7 @@ class Pace:
     def judge(self, cost: int, saved: int) -> None:
         """Say how a watch ended."""
         self.jumps += saved > 0
+        self._needed = max(3 * self._needed // 4, cost if saved > 8 * cost else 0)
         if saved > cost:
             self._failures, self._doubt = 0, max(self._doubt / 4, self.thresholds.least_doubt)
         else:

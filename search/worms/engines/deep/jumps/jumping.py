@@ -1,6 +1,6 @@
 """One jump: how many laps to take, and whether anything could ever stop them."""
 
-from math import lcm
+from math import isqrt, lcm
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +69,8 @@ class Jump:
         while laps >= fewest_laps:
             if self.take(laps):
                 return laps
-            laps //= 2
+            # Half as many laps need nearly as much room.
+            laps = isqrt(laps - 1) if self._room == self._most_room else laps // 2
         return 0
 
     def take(self, laps: int) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.deep.arena.plane import TALLEST, Plane
 from wormery.search.worms.engines.deep.memo import leaves, windows
+from wormery.search.worms.engines.deep.memo.machine import FRAME, STRIDE, Machine
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 
 EXACT_FLOAT = 2**53
@@ -25,9 +26,9 @@ class Progress(NamedTuple):
 class Memo:
     def __init__(self, plane: Plane, table: NDArray[np.int16], entries: int, probes: int) -> None:
         memo = lazy_zeros(entries * windows.ENTRY_IDS, np.uint32, dense=True)
-        frames = lazy_zeros(TALLEST * windows.FRAME, np.uint32)
+        frames = lazy_zeros(TALLEST * FRAME, np.uint32)
         self._plane = plane
-        self._machine = windows.Machine(
+        self._machine = Machine(
             table=table,
             arena=plane.words,
             known=plane.known,
@@ -62,7 +63,7 @@ class Memo:
         budget = float(most_steps) if most_steps < EXACT_FLOAT else most_steps * ROUNDING_MARGIN
         state, counted, work_left = leaves.RUNNING, 0.0, work
         while state == leaves.RUNNING and plane.height <= tallest:
-            top = plane.height * windows.FRAME + windows.STRIDE + 1
+            top = plane.height * FRAME + STRIDE + 1
             around = top + windows.AROUND
             frames[around] = 0
             frames[top] = plane.root

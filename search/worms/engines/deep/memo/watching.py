@@ -5,13 +5,12 @@ visit of its word is due. So the memo, whose keys are ids, tells legs apart by i
 only windows that one leg crosses whole, and so skips along a leg but never past its end.
 """
 
-from typing import Any
-
 from numba import int64, uintp
 
 from wormery.search.kernels import helper
 from wormery.search.worms.engines.base import FENCE, LEFT_BEHIND, NEXT_ROWS, SHIFT
 from wormery.search.worms.engines.deep.memo import leaves
+from wormery.search.worms.engines.deep.memo.machine import STRIDE, Machine
 from wormery.search.worms.engines.deep.memo.pieces import (
     COLUMNS,
     END,
@@ -29,7 +28,6 @@ from wormery.search.worms.engines.deep.memo.pieces import (
 from wormery.search.worms.engines.tree import LEAF
 
 DUE_BITS = 24
-FRAME_STRIDE = 16
 
 
 @helper
@@ -39,7 +37,7 @@ def leg_number(watch: Watch) -> int:
 
 
 @helper
-def _begin_piece(m: Any, watch: Watch, overrun: int, place: int, cell: int, top: int) -> bool:
+def _begin_piece(m: Machine, watch: Watch, overrun: int, place: int, cell: int, top: int) -> bool:
     """Returns whether to pause."""
     state = watch.state
     state.piece += 1
@@ -49,11 +47,11 @@ def _begin_piece(m: Any, watch: Watch, overrun: int, place: int, cell: int, top:
     piece[FIRST], piece[OVERRUN] = state.noted, overrun
     piece[Y], piece[X] = divmod(cell - leaves.FIRST_CELL, leaves.STRIDE)
     for height in range(top + 1):
-        y, x = divmod(m.places[height] if height else place, FRAME_STRIDE)
+        y, x = divmod(m.places[height] if height else place, STRIDE)
         limb, power = divmod(height, HEIGHTS_A_LIMB)
         # A window starts one block before the head's, and the origin lies one block in.
         piece[X + limb] += (x - 2) * LEAF << 2 * power
-        piece[Y + limb] += (y % FRAME_STRIDE - 2) * LEAF << 2 * power
+        piece[Y + limb] += (y % STRIDE - 2) * LEAF << 2 * power
     if state.piece >= state.next_try:
         state.next_try = state.piece + 1 + state.piece // 8
         state.lap = find_lap(watch)
@@ -62,7 +60,7 @@ def _begin_piece(m: Any, watch: Watch, overrun: int, place: int, cell: int, top:
 
 @helper
 def walk_watching(
-    m: Any, watch: Watch, head: int, mark: int, limit: int, place: int, top: int
+    m: Machine, watch: Watch, head: int, mark: int, limit: int, place: int, top: int
 ) -> tuple[int, int, int, int, int, int]:
     """Like `leaves.walk`, in the window at `place` under a root of height `top`.
 

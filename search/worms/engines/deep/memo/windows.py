@@ -14,12 +14,9 @@ of its blocks, and the smaller window around the head is run until the head reac
 The memo remembers, for recent windows, the nine blocks left behind and the steps taken.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numba import int64, uintp
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numpy.typing import NDArray
 
 from wormery.search.kernels import helper, kernel
 from wormery.search.worms.engines.deep.arena.blocks import (
@@ -29,7 +26,6 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     MARK_WORD,
     MIXERS,
     ROW_WORDS,
-    Words,
     intern,
     slot_for,
 )
@@ -41,15 +37,10 @@ from wormery.search.worms.engines.deep.memo.leaves import (
     lay_leaf,
     walk,
 )
+from wormery.search.worms.engines.deep.memo.machine import FRAME, SIDE, STRIDE, Ids, Machine
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.watching import leg_number, walk_watching
 from wormery.search.worms.engines.tree import BRANCH, CHILDREN
-
-Ids = NDArray[np.uint32]
-
-SIDE = 3 * BRANCH
-STRIDE = 16
-FRAME = STRIDE * STRIDE
 
 # A memo entry is 20 ids: the window before, the window after, and the steps as a float.
 BEFORE, AFTER, ENTRY_IDS = 0, 9, 20
@@ -63,25 +54,6 @@ CHILD_AT = np.array([child // BRANCH * STRIDE + child % BRANCH for child in rang
 CORNER_OF = np.array([(block // 3 * STRIDE + block % 3) * BRANCH for block in range(9)])
 # The same, in words of two ids.
 WORD_AT, CORNER_WORD_OF = CHILD_AT[::2] // 2, CORNER_OF // 2
-
-
-class Machine(NamedTuple):
-    """The kernel's memory. Names that begin alike are views of the same bytes."""
-
-    table: NDArray[np.int16]
-    arena: Words
-    known: Words
-    probes: int
-    memo_probes: int
-    memo: Ids
-    memo_floats: NDArray[np.float64]
-    frames: Ids
-    frames_words: Words
-    field: NDArray[np.uint8]
-    places: Words
-    slots: Words
-    spent: NDArray[np.float64]
-    after: Ids
 
 
 @helper

@@ -1,0 +1,34 @@
+"""The memory of the kernel in windows.py, which draws its frames."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.worms.engines.deep.arena.blocks import Words
+from wormery.search.worms.engines.tree import BRANCH
+
+Ids = NDArray[np.uint32]
+
+SIDE = 3 * BRANCH
+STRIDE = 16
+FRAME = STRIDE * STRIDE
+
+
+class Machine(NamedTuple):
+    """The kernel's memory. Names that begin alike are views of the same bytes."""
+
+    table: NDArray[np.int16]
+    arena: Words
+    known: Words
+    probes: int
+    memo_probes: int
+    memo: Ids
+    memo_floats: NDArray[np.float64]
+    frames: Ids
+    frames_words: Words
+    field: NDArray[np.uint8]
+    places: Words
+    slots: Words
+    spent: NDArray[np.float64]
+    after: Ids
