@@ -21,7 +21,7 @@ from wormery.search.worms.engines.deep.jumps.stencils import (
 from wormery.search.worms.engines.tree import CHILDREN, side_of
 
 # Room is counted in stencils. Small tables stay in the processor's cache, so they are tried first.
-FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM = 1 << 11, 1 << 8, 8
+FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM, MOST_ROOM = 1 << 11, 1 << 8, 8, 1 << 24
 PAIRS_A_STENCIL, BYTES_A_STENCIL, BYTES_AN_ENTRY, BYTES_A_MEMBER = 4, 250, 80, 1000
 FEWEST_ENTRIES, MOST_ENTRIES = 4, 16  # for each stencil
 # Laps that have no fault in this many times the root's side have none at all: docs/deep.md.
@@ -46,7 +46,9 @@ class Jump:
         self._families = families_of(lap, table)
         self._members = members_of(self._families, table, lap.visits, memory // BYTES_A_MEMBER)
         self._entries = min(FEWEST_ENTRIES + len(self._families) // 16, MOST_ENTRIES)
-        self._most_room = memory // (BYTES_A_STENCIL + BYTES_AN_ENTRY * self._entries)
+        self._most_room = min(
+            memory // (BYTES_A_STENCIL + BYTES_AN_ENTRY * self._entries), MOST_ROOM
+        )
         self._room = min(FIRST_ROOM + FIRST_ROOM_A_FAMILY * len(self._families), self._most_room)
         self._scouted: Workspace | None = None
         self.stencils_made = 0
