@@ -11,7 +11,7 @@ from wormery.search.worms.engines.deep.arena.plane import Plane
 from wormery.search.worms.engines.deep.memo import leaves
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
 from wormery.search.worms.engines.deep.pacing import USUAL, Pace, Thresholds
-from wormery.search.worms.engines.tree import Tree
+from wormery.search.worms.engines.tree import Tree, side_of
 from wormery.search.worms.grid import situation_at
 from wormery.search.worms.rules import Decision
 
@@ -85,7 +85,8 @@ class DeepEngine(Engine):
         plane = self._plane
         if plane.height > self._tallest:
             self._collect()
-            if cap > self.steps**3:  # The worm is running away, and has far to go.
+            is_a_line = self.steps**2 < side_of(plane.height) ** 3
+            if is_a_line and cap > self.steps**3:  # Only then does a jump repay its loading.
                 self.pace.memo_due = 0
         elif plane.free > plane.full and not self._sweep():
             self._collect()

@@ -139,17 +139,20 @@ class Plane:
     def steps_since(self, root: int, height: int) -> int:
         """The edges added since that was the root. Only blocks that differ are opened."""
         pairs = np.array([[self.raised(root, height, self.height), self.root]], np.uint32)
-        copies = np.ones(1, object)
+        descent = []
         for _ in range(self.height):
             old, new = self.ids[pairs.T >> 1]
-            parents, children = np.nonzero(old != new)
-            changes = np.stack([old[parents, children], new[parents, children]], axis=1)
+            differ = old != new
+            changes = np.stack([old[differ], new[differ]], axis=1)
             distinct, which = np.unique(changes.view(np.uint64).ravel(), return_inverse=True)
-            pairs, inherited = distinct.view(np.uint32).reshape(-1, 2), copies[parents]
-            copies = np.zeros(len(pairs), object)
-            np.add.at(copies, which, inherited)
+            pairs = distinct.view(np.uint32).reshape(-1, 2)
+            descent.append((which, differ.sum(axis=1).cumsum()))
         old, new = np.bitwise_count(self.ids[pairs.T >> 1][..., : 2 * LEAF]).sum(axis=2)
-        return int(copies.dot((new - old).astype(object))) // 2
+        ends_added = (new - old).astype(object)
+        for which, last_children in reversed(descent):
+            running = np.append(0, ends_added[which]).cumsum()
+            ends_added = np.diff(running[np.append(0, last_children)])
+        return int(ends_added[0]) // 2
 
     def head(self) -> Head:
         x = y = -origin_in(self.height)
