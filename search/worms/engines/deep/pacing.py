@@ -17,6 +17,10 @@ class Thresholds:
     # Memo for each window of a vain watch.
     least_doubt: float = 0.25
     most_doubt: float = 32
+    # A long spell of the memo is broken by glances, lest it plod through a huge polygon.
+    longest_spell: int = 1 << 28
+    memo_between_glances: int = 1 << 22
+    glance: int = 1 << 16
     # Each a power of two. Shorter legs count as part of a corner, which can bring out a lap.
     shortest_legs: tuple[int, ...] = (64, 64, 64, 256, 64, 2048)
     fewest_pieces_seen: int = 12
@@ -46,11 +50,14 @@ class Pace:
         self.thresholds = thresholds
         self.memo_due = thresholds.memo_before_watching
         self.jumps = self._failures = 0
+        self._spell = 0  # What is left of it, after `memo_due` and a glance.
         self._needed = 0  # What recent jumps have cost. The same laps often come again.
         self._doubt = thresholds.most_doubt / 4
 
     @property
     def watch_length(self) -> int:
+        if self._spell:
+            return self.thresholds.glance
         doublings = min(self._failures, self.thresholds.longest_watch.bit_length())
         length = max(self.thresholds.first_watch << doublings, 2 * self._needed)
         return min(length, self.thresholds.longest_watch)
@@ -58,19 +65,22 @@ class Pace:
     @property
     def shortest_leg(self) -> int:
         choices = self.thresholds.shortest_legs
-        return choices[self._failures % len(choices)]
+        return choices[0 if self._spell else self._failures % len(choices)]
 
     @property
     def is_stalled(self) -> bool:
-        return self._failures >= self.thresholds.vain_watches_before_replaying
+        return not self._spell and self._failures >= self.thresholds.vain_watches_before_replaying
 
     def judge(self, cost: int, saved: int) -> None:
         """Say how a watch ended."""
         self.jumps += saved > 0
         self._needed = max(3 * self._needed // 4, cost if saved > 8 * cost else 0)
         if saved > cost:
-            self._failures, self._doubt = 0, max(self._doubt / 4, self.thresholds.least_doubt)
-        else:
-            self.memo_due = int(cost * self._doubt)
+            self._failures = self._spell = 0
+            self._doubt = max(self._doubt / 4, self.thresholds.least_doubt)
+        elif not self._spell:
+            self._spell = min(int(cost * self._doubt), self.thresholds.longest_spell)
             self._failures += not saved
             self._doubt = min(1.5 * self._doubt, self.thresholds.most_doubt)
+        self.memo_due = min(self._spell, self.thresholds.memo_between_glances)
+        self._spell -= self.memo_due

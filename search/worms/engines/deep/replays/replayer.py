@@ -17,7 +17,7 @@ from wormery.search.worms.engines.deep.replays.playing import Fault, Player, Too
 from wormery.search.worms.engines.deep.replays.stretches import Cursors, Stretch
 
 BYTES_A_PLAYED_BLOCK = 600
-MOST_TRIES, MOST_POOR_TRIES = 300, 16
+MOST_TRIES, MOST_POOR_TRIES = 1000, 48
 NEVER = 1 << 62
 
 
