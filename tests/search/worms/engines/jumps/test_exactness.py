@@ -136,12 +136,13 @@ def certified_times(digits, position):
 
 @pytest.mark.parametrize("digits", SPIRALS)
 def test_a_spiral_is_where_its_certificate_puts_it(digits):
-    worm = Worm(Rule(digits), 1 << 30)
+    soon = Thresholds(memo_before_watching=1 << 12)
+    engine = DeepEngine(Stepper(1).tree(), (), 1 << 28, thresholds=soon)
     for cap in 10**30, 10**100 - 7:
-        assert worm.advance(cap) == "alive"
-        assert worm.steps == worm.tree().steps() == cap
-        assert cap in certified_times(digits, worm.engine.position)
-    assert worm.engine.endless
+        assert engine.follow(Rule(digits), cap) == "alive"
+        assert engine.steps == engine.tree().steps() == cap
+        assert cap in certified_times(digits, engine.position)
+    assert engine.endless
 
 
 @pytest.mark.parametrize("digits", ["1044001", SPIRALS[0], SPIRALS[-1]])

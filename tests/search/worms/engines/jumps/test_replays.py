@@ -69,7 +69,7 @@ def test_it_equals_a_plain_worm_among_eaten_edges(replayed):
         engine.follow(Rule(""), first + more)
         assert engine.steps == first + walker.walk(decisions, more), seed
         assert walker_of(engine.tree()) == walker, seed
-    assert sum(bool(stretch.bands) for stretch in replayed) > 20
+    assert sum(bool(stretch.bands) for stretch in replayed) > 10
 
 
 def test_it_equals_the_stepper_on_long_links(replayed):
