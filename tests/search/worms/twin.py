@@ -42,18 +42,14 @@ def slow_run(digits, cap):
         heading = (heading + turn) % 6
 
 
-def edges_of(tree):
-    """Every edge that a tree marks."""
-    edges = set()
+def masks_of(tree):
+    """The mask of every vertex that a tree marks."""
+    masks = {}
 
     def visit(height, block, x, y):
         if not height:
             for dy, line in enumerate(tree.leaves[block].tolist()):
-                for dx, eaten in enumerate(line):
-                    for direction, (across, down) in enumerate(MOVES):
-                        if eaten >> direction & 1:
-                            ends = [(x + dx, y + dy), (x + dx + across, y + dy + down)]
-                            edges.add(frozenset(ends))
+                masks.update({(x + dx, y + dy): mask for dx, mask in enumerate(line) if mask})
             return
         side = 6 * 4 ** (height - 1)
         for child, below in enumerate(tree.levels[height - 1][block].tolist()):
@@ -61,4 +57,14 @@ def edges_of(tree):
                 visit(height - 1, below, x + child % 4 * side, y + child // 4 * side)
 
     visit(len(tree.levels), -1, -tree.origin[0], -tree.origin[1])
-    return edges
+    return masks
+
+
+def edges_of(tree):
+    """Every edge that a tree marks."""
+    return {
+        frozenset([(x, y), (x + dx, y + dy)])
+        for (x, y), eaten in masks_of(tree).items()
+        for direction, (dx, dy) in enumerate(MOVES)
+        if eaten >> direction & 1
+    }

@@ -17,7 +17,8 @@ from numpy.typing import NDArray
 
 from wormery.search.kernels import kernel
 from wormery.search.worms.engines.base import NEXT_ROWS, ROWS_PER_HEADING, SHIFT
-from wormery.search.worms.engines.deep.jumps.laps import Lap, Piece, Point
+from wormery.search.worms.engines.deep.jumps.laps import Lap, Piece
+from wormery.search.worms.engines.deep.jumps.points import Point, copies_in, cross, minus
 from wormery.search.worms.engines.stepper import DX, DY
 
 # Cycles, lengths and the like stay below this, so that nothing overflows in the kernels.
@@ -91,10 +92,6 @@ def heading_at(lap: Lap, visit: int) -> int:
     return int(lap.visits[visit]) // ROWS_PER_HEADING
 
 
-def cross(a: Point, b: Point) -> int:
-    return a[0] * b[1] - a[1] * b[0]
-
-
 def families_of(lap: Lap, table: NDArray[np.int16]) -> list[Family]:
     """Raises Refused unless each run ends where and as the next begins."""
 
@@ -126,7 +123,7 @@ def families_of(lap: Lap, table: NDArray[np.int16]) -> list[Family]:
                 Run((x + dx, y + dy), piece.first, piece.end, count, overrun, leg, 2 * number + 1)
             )
         v, next_v = _shift(piece, cycle), _shift(following, cycle)
-        growth = _multiple((next_v[0] - v[0], next_v[1] - v[1]), w)
+        growth = _multiple(minus(next_v, v), w)
         corners = [
             Run(start, first, end, 1, 0, leg, 2 * number)
             for leg, (start, first, end, _) in enumerate(piece.corners)
@@ -170,7 +167,7 @@ def _shift(piece: Piece, laps: int) -> Point:
 
 
 def _multiple(gap: Point, w: Point) -> int:
-    times = gap[0] // w[0] if w[0] else gap[1] // w[1]
-    if gap != (times * w[0], times * w[1]):
+    times = copies_in(gap, w)
+    if times is None:
         raise Refused("a leg misses the next corner")
     return times

@@ -11,12 +11,11 @@ from numpy.typing import NDArray
 
 from wormery.search.worms.engines.base import ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.plane import Head
+from wormery.search.worms.engines.deep.jumps.points import Point
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import HEIGHTS_A_LIMB, LIMBS, Watch
 from wormery.search.worms.engines.deep.memo.watching import DUE_BITS
 from wormery.search.worms.engines.stepper import DX, DY
-
-Point = tuple[int, int]
 
 
 class Corner(NamedTuple):

@@ -21,8 +21,8 @@ from numpy.typing import NDArray
 from wormery.search.kernels import helper, kernel
 from wormery.search.worms.engines.base import NEXT_ROWS, ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.blocks import Words
-from wormery.search.worms.engines.deep.jumps.families import LARGEST, Family, Refused, cross
-from wormery.search.worms.engines.deep.jumps.laps import Point
+from wormery.search.worms.engines.deep.jumps.families import LARGEST, Family, Refused
+from wormery.search.worms.engines.deep.jumps.points import Point, cross
 from wormery.search.worms.engines.stepper import DX, DY
 
 SINCE, UNTIL, FROM, TO, FORMS = range(5)

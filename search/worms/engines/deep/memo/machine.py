@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from wormery.search.worms.engines.deep.arena.blocks import Words
 from wormery.search.worms.engines.tree import BRANCH
-
-Ids = NDArray[np.uint32]
+from wormery.search.worms.engines.tree_building import Ids
 
 SIDE = 3 * BRANCH
 STRIDE = 16

@@ -37,10 +37,11 @@ from wormery.search.worms.engines.deep.memo.leaves import (
     lay_leaf,
     walk,
 )
-from wormery.search.worms.engines.deep.memo.machine import FRAME, SIDE, STRIDE, Ids, Machine
+from wormery.search.worms.engines.deep.memo.machine import FRAME, SIDE, STRIDE, Machine
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.watching import leg_number, walk_watching
 from wormery.search.worms.engines.tree import BRANCH, CHILDREN
+from wormery.search.worms.engines.tree_building import Ids
 
 # A memo entry is 20 ids: the window before, the window after, and the steps as a float.
 BEFORE, AFTER, ENTRY_IDS = 0, 9, 20

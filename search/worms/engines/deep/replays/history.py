@@ -7,7 +7,8 @@ from functools import cache
 from itertools import pairwise
 
 from wormery.search.worms.engines.deep.jumps.families import Refused
-from wormery.search.worms.engines.deep.jumps.laps import Point, start_of
+from wormery.search.worms.engines.deep.jumps.laps import start_of
+from wormery.search.worms.engines.deep.jumps.points import Point, dot, minus
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.replays.chunks import Chunks
@@ -15,10 +16,8 @@ from wormery.search.worms.engines.deep.replays.stretches import (
     STILL,
     Cursors,
     Stretch,
-    dot,
     link,
     listed,
-    minus,
     parts,
     widest,
 )

@@ -13,18 +13,8 @@ from numpy.typing import ArrayLike
 from wormery.search.worms.engines.base import LEFT_BEHIND, ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.blocks import AS_BRANCH, AS_LEAF
 from wormery.search.worms.engines.deep.arena.plane import Plane
-from wormery.search.worms.engines.deep.jumps.families import cross
-from wormery.search.worms.engines.deep.jumps.laps import Point
-from wormery.search.worms.engines.deep.replays.stretches import (
-    Band,
-    Cursors,
-    Route,
-    Span,
-    Stretch,
-    dot,
-    minus,
-    plus,
-)
+from wormery.search.worms.engines.deep.jumps.points import Point, cross, dot, minus, plus
+from wormery.search.worms.engines.deep.replays.stretches import Band, Cursors, Route, Span, Stretch
 from wormery.search.worms.engines.tree import BRANCH, LEAF, origin_in, side_of
 
 BLOCKS_A_CALL = 1 << 14

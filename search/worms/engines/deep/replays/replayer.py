@@ -64,12 +64,8 @@ class Replayer:
         thresholds: Thresholds,
         memory: int,
     ) -> None:
-        self._plane, self._memo, self._thresholds, self._whole_watch = (
-            plane,
-            memo,
-            thresholds,
-            watch,
-        )
+        self._plane, self._memo, self._thresholds = plane, memo, thresholds
+        self._whole_watch = watch
         self._history = History(table.tolist(), thresholds.site_radius)
         self.player = Player(plane, table.tolist(), memory // BYTES_A_PLAYED_BLOCK)
         self._guess: list[Stretch] = []  # Its next part is last.

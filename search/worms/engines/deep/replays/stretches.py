@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from wormery.search.worms.engines.base import NEXT_ROWS, ROWS_PER_HEADING, SHIFT
-from wormery.search.worms.engines.deep.jumps.families import Refused, cross
-from wormery.search.worms.engines.deep.jumps.laps import Point
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.jumps.points import Point, copies_in, cross, dot, minus, plus
 from wormery.search.worms.grid import MOVES
 
 Cursors = dict[int, Point]
@@ -77,26 +77,10 @@ class Stretch:
     def joins_up(self, cursors: Cursors) -> bool:
         """Whether each link ends where it should, after no fewer than no copies of its word."""
         for (start, end, w), band in self.bands.items():
-            gap = plus(minus(cursors[end], cursors[start]), band.slack)
-            if dot(w, gap) < 0 or not _is_multiple(gap, w):
+            copies = copies_in(plus(minus(cursors[end], cursors[start]), band.slack), w)
+            if copies is None or copies < 0:
                 return False
         return True
-
-
-def plus(a: Point, b: Point) -> Point:
-    return a[0] + b[0], a[1] + b[1]
-
-
-def minus(a: Point, b: Point) -> Point:
-    return a[0] - b[0], a[1] - b[1]
-
-
-def dot(a: Point, b: Point) -> int:
-    return a[0] * b[0] + a[1] * b[1]
-
-
-def _is_multiple(gap: Point, w: Point) -> bool:
-    return cross(w, gap) == 0 and dot(w, gap) % dot(w, w) == 0
 
 
 def _span(values: list[int]) -> Span:
@@ -165,7 +149,7 @@ def _moved_band(band: Band, route: Route, moves: Cursors) -> Band:
 
 
 def _united(a: Band, b: Band, w: Point) -> Band:
-    if not _is_multiple(minus(a.slack, b.slack), w):
+    if copies_in(minus(a.slack, b.slack), w) is None:
         raise Refused("two links cannot both join up")
     slack = min(a.slack, b.slack, key=lambda slack: dot(w, slack))
     return Band(a.side.including(b.side), a.head.including(b.head), a.tail.including(b.tail), slack)

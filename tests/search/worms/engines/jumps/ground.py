@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tests.search.worms.twin import MOVES
+from tests.search.worms.twin import MOVES, masks_of
 from wormery.search.worms.engines.deep.pacing import Thresholds
 from wormery.search.worms.engines.tree_building import from_tiles
 from wormery.search.worms.grid import SITUATIONS, free_turns
@@ -72,20 +72,7 @@ class Walker:
 
 
 def walker_of(tree):
-    masks = {}
-
-    def visit(height, block, x, y):
-        if not height:
-            for dy, line in enumerate(tree.leaves[block].tolist()):
-                masks.update({(x + dx, y + dy): mask for dx, mask in enumerate(line) if mask})
-            return
-        side = 6 * 4 ** (height - 1)
-        for child, below in enumerate(tree.levels[height - 1][block].tolist()):
-            if below:
-                visit(height - 1, below, x + child % 4 * side, y + child // 4 * side)
-
-    visit(len(tree.levels), -1, -tree.origin[0], -tree.origin[1])
-    return Walker(masks, tree.position, tree.heading)
+    return Walker(masks_of(tree), tree.position, tree.heading)
 
 
 def random_start(seed, decisions):
