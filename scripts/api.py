@@ -6,19 +6,25 @@ Numba and SQLAlchemy are imported by the functions that need them: both are slow
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from functools import partial
 from pathlib import Path
-from typing import Any, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import click
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wormery.scripts.jobs.batch_options import BatchOptions
-from wormery.scripts.jobs.life_starts import only_start, starts_of
-from wormery.scripts.jobs.one_pattern import USUAL_SIDE, LifeResult, settle_start
 from wormery.scripts.jobs.one_worm import Proof, WormRun, prove_worm, run_worm
+from wormery.scripts.jobs.patterns.results import (
+    USUAL_SIDE,
+    LifeResult,
+    settle_start,
+    settle_starts,
+)
+from wormery.scripts.jobs.patterns.starts import only_start, starts_of
 from wormery.scripts.options.common import COUNT, DURATION, SIZE, choice, count_type
-from wormery.scripts.options.families import TRAIT_TYPES
+from wormery.scripts.options.families import SWEEP_TYPES, TRAIT_TYPES, family_filter, sweep_choices
 from wormery.scripts.options.pictures import BACKGROUND, COLOUR, PIXELS
 from wormery.scripts.options.worms import DEFAULT_CAP
 from wormery.scripts.output.files import check_writable
@@ -27,12 +33,16 @@ from wormery.scripts.pictures.style import THEMES, Size, Style
 from wormery.search.errors import BadInput
 from wormery.search.life.board import GENERATION_LIMIT
 from wormery.search.life.patterns.files.pattern import Pattern
-from wormery.search.life.soups.family import DEFAULT_ROOT, MAX_SOUPS, Family
+from wormery.search.life.soups.family import MAX_SOUPS
 from wormery.search.life.soups.summary import SoupSummary
+from wormery.search.life.soups.tally import HISTOGRAMS
 from wormery.search.memory import memory_for
 from wormery.search.worms.catalogue import Entry, WormSummary
 from wormery.search.worms.notation import parse_rule
 from wormery.store.location import Location
+
+if TYPE_CHECKING:
+    from wormery.scripts.jobs.soups.experiment import Plan
 
 __all__ = [
     "BatchOptions",
@@ -50,7 +60,9 @@ __all__ = [
     "run",
     "search",
     "settle",
+    "settle_all",
     "soups",
+    "sweep",
     "table",
     "trace",
 ]
@@ -156,11 +168,18 @@ def settle(
     A pattern is a file, its text, an apgcode or name, a matrix of 0s and 1s, or a set of (x, y).
     """
     if isinstance(pattern, str | os.PathLike):
-        source: str | Pattern | None = os.fspath(pattern)
+        source: list[str] | Pattern = [os.fspath(pattern)]
     else:
-        source = None if pattern is None else Pattern.of_array(pattern)
+        source = [] if pattern is None else Pattern.of_array(pattern)
     starts = starts_of(source, _read("seed", click.STRING, seed), _traits(traits))
     return settle_start(only_start(starts, "`settle` takes"))
+
+
+def settle_all(patterns: File | Iterable[File], **traits: Unpack[Traits]) -> list[LifeResult]:
+    """What becomes of every pattern in some files, folders or texts. A bad one raises BadInput."""
+    sources = _paths(patterns)
+    starts = starts_of(sources, None, _traits(traits)) if sources else []
+    return [result for _, result in settle_starts(starts)]
 
 
 def draw_life(
@@ -184,22 +203,72 @@ def soups(
     db: Location = None,
     count: Count | None = None,
     *,
-    root: str = DEFAULT_ROOT,
-    keep: str = "all",
+    root: str | None = None,
+    keep: str | None = None,
+    exhaustive: bool = False,
+    patterns: File | Iterable[File] = (),
     options: BatchOptions | None = None,
     **traits: Unpack[Traits],
 ) -> SoupSummary:
-    """Run a family's first `count` soups into a database, and summarise all that it has of them."""
+    """Run one family into a database, and summarise all that it has of it.
+
+    That is its first `count` random soups, every pattern of its size, or the given `patterns`.
+    """
+    plan = _plan(count, root, keep, exhaustive, patterns, traits)
+    if len(plan.families) > 1:
+        raise BadInput(f"That makes {len(plan.families)} families: call `sweep` for several.")
+    return _run_plan(plan, db, options)[0]
+
+
+def sweep(
+    db: Location = None,
+    count: Count | None = None,
+    *,
+    root: str | None = None,
+    keep: str | None = None,
+    exhaustive: bool = False,
+    patterns: File | Iterable[File] = (),
+    options: BatchOptions | None = None,
+    **choices: Any,
+) -> list[SoupSummary]:
+    """Like `soups`, for every combination of lists of values, as `density=[0.3, 0.4]`.
+
+    `size=["8x8", "16x16"]` sets rows and columns together.
+    """
+    return _run_plan(_plan(count, root, keep, exhaustive, patterns, choices), db, options)
+
+
+def _plan(
+    count: Count | None,
+    root: str | None,
+    keep: str | None,
+    exhaustive: bool,
+    patterns: File | Iterable[File],
+    choices: Mapping[str, Any],
+) -> "Plan":
+    from wormery.scripts.jobs.soups.experiment import KEEP, Experiment
+
+    _check_keywords(choices, SWEEP_TYPES)
+    given = {
+        name: [_read(name, SWEEP_TYPES[name], each) for each in _texts(values)]
+        for name, values in {"root": root, **choices}.items()
+        if values is not None
+    }
+    if empty := [name for name, values in given.items() if not values]:
+        raise BadInput(f"{empty[0]}: give at least one value.")
+    most, keep = _read("count", count_type(1, MAX_SOUPS), count), _read("keep", choice(KEEP), keep)
+    return Experiment(sweep_choices(**given), most, keep, exhaustive, _paths(patterns)).prepare()
+
+
+def _run_plan(plan: "Plan", db: Location, options: BatchOptions | None) -> list[SoupSummary]:
     from wormery.scripts.jobs.runner import open_for_job
-    from wormery.scripts.jobs.soups import KEEP, run_soups
     from wormery.store.soups.queries import summarise_family
 
-    family, options = Family(**_traits(traits, root)), options or BatchOptions()
-    most, keep = _read("count", count_type(1, MAX_SOUPS), count), _read("keep", choice(KEEP), keep)
+    options = options or BatchOptions()
     with open_for_job(db, options) as database:
-        run_soups(database, family, most, keep, options)
+        plan.run(database, options)
         with database.read() as session:
-            return summarise_family(session, family)
+            return [summarise_family(session, family) for family in plan.families]
 
 
 def table(
@@ -212,24 +281,31 @@ def table(
     object: str | None = None,
     min_lifespan: Count | None = None,
     longest: Count | None = None,
+    largest: Count | None = None,
     root: str | None = None,
+    exhaustive: bool = False,
+    patterns: File | None = None,
     **traits: Unpack[Traits],
 ) -> list[dict[str, Any]]:
-    """The export `worms`, `soups`, `census` or `lifespans`, as rows for `pandas.DataFrame`."""
+    """An export, such as `worms`, `soups` or `families`, as rows for `pandas.DataFrame`."""
     from wormery.scripts.options.soup_selection import CONDITION_TYPES
     from wormery.scripts.output import exports
     from wormery.store.database import open_database
     from wormery.store.soups.queries import SoupSelection
 
-    family = _traits(traits, root)
-    asked = {"fate": fate, "object": object, "min_lifespan": min_lifespan, "longest": longest}
+    family = family_filter(exhaustive, os.fspath(patterns or ""), **_traits(traits, root))
+    asked = {"fate": fate, "object": object, "min_lifespan": min_lifespan}
+    asked |= {"longest": longest, "largest": largest}
     conditions = [_read(key, CONDITION_TYPES[key], value) for key, value in asked.items()]
     selection = SoupSelection(tuple(_texts(seed)), *conditions)
     readers: dict[str, Callable[[Any], exports.Export]] = {
         "worms": lambda session: exports.worms_export(session, paths),
         "soups": lambda session: exports.soups_export(session, family, selection),
         "census": lambda session: exports.census_export(session, family),
-        "lifespans": lambda session: exports.lifespans_export(session, family),
+        "families": lambda session: exports.families_export(session, family),
+        **{
+            each: partial(exports.histogram_export, traits=family, name=each) for each in HISTOGRAMS
+        },
     }
     name = _read("name", choice(readers), name)
     if (family if name == "worms" else paths) or (name != "soups" and selection != SoupSelection()):
@@ -246,13 +322,24 @@ def _read(name: str, kind: click.ParamType, value: Any) -> Any:
         raise BadInput(f"{name}: {error.message}") from None
 
 
-def _texts(values: Iterable[str] | int) -> list[str]:
-    return [str(values)] if isinstance(values, str | int) else list(map(str, values))
+def _texts(values: Any) -> list[str]:
+    is_one = isinstance(values, str) or not isinstance(values, Iterable)
+    return [str(values)] if is_one else list(map(str, values))
+
+
+def _paths(files: File | Iterable[File]) -> list[str]:
+    return [
+        os.fspath(each) for each in ([files] if isinstance(files, str | os.PathLike) else files)
+    ]
+
+
+def _check_keywords(given: Iterable[str], known: Iterable[str]) -> None:
+    for name in set(given) - set(known):
+        raise TypeError(f"unexpected keyword argument {name!r}")
 
 
 def _traits(traits: Mapping[str, Any], root: str | None = None) -> dict[str, Any]:
-    for name in traits.keys() - Traits.__annotations__.keys():
-        raise TypeError(f"unexpected keyword argument {name!r}")
+    _check_keywords(traits, Traits.__annotations__)
     given = {name: value for name, value in {"root": root, **traits}.items() if value is not None}
     return {name: _read(name, TRAIT_TYPES[name], value) for name, value in given.items()}
 

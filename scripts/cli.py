@@ -28,7 +28,7 @@ COMMANDS = {
     "query": "Run read-only SQL on the database.",
     "export": "Write results as CSV.",
     "soups": "Run Life soups into the database.",
-    "life": "Run one Life pattern or soup.",
+    "life": "Run Life patterns, or one soup, without the database.",
     "prove": "Find a certificate that a worm never dies.",
     "verify": "Check certificates, or the database.",
     "draw": "Draw a worm.",

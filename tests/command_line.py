@@ -57,8 +57,8 @@ def start(*arguments, **options):
     )
 
 
-def exports(location):
-    kinds = [("worms", "--paths"), ("soups",), ("census",), ("lifespans",)]
+def exports(location, *more):
+    kinds = [("worms", "--paths"), ("soups",), ("census",), ("lifespans",), *zip(more)]
     return {kind[0]: call("export", *kind, "--db", location).stdout for kind in kinds}
 
 

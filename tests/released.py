@@ -10,6 +10,8 @@ from wormery.search.life.patterns.names import name_of
 
 RELEASED = Path(__file__).parent / "data/released-0003"
 CHECKPOINT = RELEASED / "wormery.db.checkpoints/2014142-40000000.checkpoint"
+NEW_COLUMNS = ",rule,kind", ",B3/S23,random"
+NEW_SOUP_COLUMNS = ",rule,limit_met,kind,weight,source,rle", ",B3/S23,,random,1,,"
 
 
 def restore(location):
@@ -36,8 +38,8 @@ def released_exports():
         text = text.replace("l_rule-,C2_2,", "l_rule-,C2_2_old,")
         if what != "worms":
             header, *rows = text.splitlines()
-            rows = [row + ",B3/S23" + "," * (what == "soups") for row in rows]
-            text = "\n".join([header + ",rule" + ",limit_met" * (what == "soups"), *rows, ""])
+            names, values = NEW_SOUP_COLUMNS if what == "soups" else NEW_COLUMNS
+            text = "\n".join([header + names, *(row + values for row in rows), ""])
         if what == "census":
             text = re.sub(r"(?m)^(\w+),,", lambda row: f"{row[1]},{name_of(row[1]) or ''},", text)
         found[what] = text

@@ -11,12 +11,12 @@ from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import SoupTask
 from wormery.search.pools.task import Context
 from wormery.store.database import open_database
-from wormery.store.soups import models
+from wormery.store.models import METADATA
 from wormery.store.soups.queries import family_ids, read_fates
 from wormery.store.soups.saving import save_results
 
 REF = Family("ref-")
-TABLES = ["soups", "soup_ranges", "lifespans", "census", "samples", "longest_soups"]
+TABLES = [table for table in METADATA.tables.values() if "family_id" in table.c]
 
 
 def reference(name):
@@ -42,8 +42,7 @@ def contents(location):
     with open_database(location) as database, database.read() as session:
         for family, family_id in family_ids(session).items():
             found[family, "fates"] = read_fates(session, family)[0]
-            for name in TABLES:
-                table = getattr(models, name)
+            for table in TABLES:
                 query = select(table).where(table.c.family_id == family_id)
-                found[family, name] = sorted(row[1:] for row in session.execute(query))
+                found[family, table.name] = sorted(row[1:] for row in session.execute(query))
     return found

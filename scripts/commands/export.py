@@ -6,7 +6,7 @@ import click
 from sqlalchemy.orm import Session
 
 from wormery.scripts.options.common import db_option
-from wormery.scripts.options.families import family_options
+from wormery.scripts.options.families import filter_options
 from wormery.scripts.options.soup_selection import soup_selection_options
 from wormery.scripts.output import exports
 from wormery.scripts.output.files import whole_file
@@ -52,7 +52,7 @@ def worms(paths: bool, output: str | None, db: str | None) -> None:
     help="Write an RLE file for each soup into this folder, instead of CSV.",
 )
 @soup_selection_options
-@family_options(show_defaults=False)
+@filter_options
 @db_option
 def soups(
     output: str | None,
@@ -76,7 +76,7 @@ def soups(
 
 @command.command()
 @output_option
-@family_options(show_defaults=False)
+@filter_options
 @db_option
 def census(output: str | None, traits: dict[str, Any], db: str | None) -> None:
     """Each family's objects, commonest first, with sample seeds."""
@@ -85,11 +85,25 @@ def census(output: str | None, traits: dict[str, Any], db: str | None) -> None:
 
 @command.command()
 @output_option
-@family_options(show_defaults=False)
+@filter_options
 @db_option
-def lifespans(output: str | None, traits: dict[str, Any], db: str | None) -> None:
-    """Each family's histogram of lifespans."""
-    _write(lambda session: exports.lifespans_export(session, traits), output, db)
+def families(output: str | None, traits: dict[str, Any], db: str | None) -> None:
+    """Each family's fates and lifespans, a family a row."""
+    _write(lambda session: exports.families_export(session, traits), output, db)
+
+
+def _add_histogram(name: str, of: str) -> None:
+    @command.command(name, help=f"Each family's histogram of {of}.")
+    @output_option
+    @filter_options
+    @db_option
+    def histogram(output: str | None, traits: dict[str, Any], db: str | None) -> None:
+        _write(lambda session: exports.histogram_export(session, traits, name), output, db)
+
+
+_add_histogram("lifespans", "lifespans")
+_add_histogram("periods", "final periods")
+_add_histogram("populations", "final populations")
 
 
 def _write(export: Callable[[Session], exports.Export], output: str | None, db: str | None) -> None:

@@ -6,12 +6,13 @@ import click
 
 from wormery.scripts.options.common import COUNT, db_option
 from wormery.scripts.output.tables import table
+from wormery.scripts.output.wording import duration, percent
 from wormery.scripts.output.worm_facts import how_far
 from wormery.search.worms.catalogue import Entry, WormSummary, summarise_worms
 from wormery.store.database import open_database
 from wormery.store.runs import records
 from wormery.store.runs.models import Run, SkippedTask
-from wormery.store.soups.queries import read_progress
+from wormery.store.soups.progress import read_progress
 from wormery.store.worms.queries import read_worms
 
 MAX_RUNS = 10**9
@@ -70,11 +71,16 @@ def _worm_fields(catalogue: WormSummary) -> dict[str, Any]:
 def _run_fields(run: Run, skipped: list[SkippedTask]) -> dict[str, Any]:
     fields = {column: getattr(run, column) for column in records.COLUMNS}
     times = {k: f"{v:%Y-%m-%dT%H:%M:%SZ}" for k, v in fields.items() if isinstance(v, datetime)}
+    seconds = (run.updated_at - run.started_at).total_seconds()
+    left = None if run.total is None else run.total - run.done
+    # A worm may take any time, so the worms that are left say nothing of the time left.
+    is_steady = run.job == "soups" and run.state == records.RUNNING and run.done
     return {
         **fields,
         **times,
-        "seconds": (run.updated_at - run.started_at).total_seconds(),
-        "left": None if run.total is None else run.total - run.done,
+        "seconds": seconds,
+        "left": left,
+        "seconds_left": seconds * left / run.done if left and is_steady else None,
         "skipped": [{"task": task.task, "reason": task.reason} for task in skipped],
     }
 
@@ -94,13 +100,18 @@ def _runs_text(recent: list[dict[str, Any]]) -> str:
         )
         for run in recent
     ]
+    forecasts = [
+        f"Run {run['id']} has about {duration(run['seconds_left'])} left."
+        for run in recent
+        if run["seconds_left"]
+    ]
     skipped = [
         f"Run {run['id']} skipped {task['task']}: {task['reason']}."
         for run in recent
         for task in run["skipped"]
     ]
     header = ["run", "job", "state", "started (UTC)", "time", "done", "left"]
-    return "\n".join([table(header, rows), *skipped])
+    return "\n".join([table(header, rows), *forecasts, *skipped])
 
 
 def _worms_text(found: dict[str, Any], capped: list[Entry]) -> str:
@@ -120,4 +131,12 @@ def _soups_text(families: list[dict[str, Any]]) -> str:
         return "Soups: none yet. Run `wormery soups`."
     columns = ["soups", "missing", "capped"]
     rows = [[found["title"], *(found[column] for column in columns)] for found in families]
+    if any(found["share"] is not None for found in families):
+        columns += ["done", "time left, on one worker"]
+        for row, found in zip(rows, families, strict=True):
+            share, seconds = found["share"], found["worker_seconds_left"]
+            row += [
+                None if share is None else percent(share),
+                duration(seconds) if seconds else None,
+            ]
     return table(["family", *columns], rows)

@@ -11,6 +11,7 @@ class Progress:
     done: int  # Worms or soups.
     total: int | None  # None if there is no end in sight. It may grow.
     work: int  # Steps or soups, counted as tasks count them in `Context.report`.
+    before: int = 0  # What earlier runs did of the same job.
 
 
 class Job(Protocol):

@@ -3,14 +3,14 @@
 import logging
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from sqlalchemy.orm import Session
 
 from wormery.scripts.jobs.batch_options import BatchOptions
 from wormery.scripts.jobs.runner import run_batch
-from wormery.scripts.jobs.soups import SoupJob
+from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.scripts.output.wording import counted
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.ranges import Ranges, size
@@ -18,7 +18,7 @@ from wormery.search.worms.catalogue import Catalogue
 from wormery.store.backends.base import JOBS
 from wormery.store.database import Database, open_database
 from wormery.store.runs.records import mark_killed, merge_runs
-from wormery.store.soups.merging import merge_soups, soups_to_run_again
+from wormery.store.soups.merging import Reruns, merge_soups, soups_to_run_again
 from wormery.store.soups.saving import claim_family
 from wormery.store.worms.checkpoints import take_stock
 from wormery.store.worms.merging import merge_worms
@@ -45,8 +45,9 @@ def merge(target: Database, source: Database) -> tuple[int, int]:
             locks.enter_context(target.lock(job))
         with source.read() as other:
             with target.read() as session:
-                holes = dict(soups_to_run_again(session, other))
-            with _run_again(holes) if holes else nullcontext() as reruns:
+                holes, capped = soups_to_run_again(session, other)
+            with _run_again(holes, "notable") as filling, _run_again(capped, "all") as decided:
+                reruns = Reruns(filling, decided)
                 gains = target.write(fold_in)
         with target.read() as session:
             catalogue = Catalogue(read_worms(session))
@@ -55,8 +56,11 @@ def merge(target: Database, source: Database) -> tuple[int, int]:
 
 
 @contextmanager
-def _run_again(holes: dict[Family, Ranges]) -> Iterator[Session]:
+def _run_again(holes: dict[Family, Ranges], keep: str) -> Iterator[Session | None]:
     """An ordinary soup job, into a database that is thrown away."""
+    if not holes:
+        yield None
+        return
     log.info(
         "Running %s again: totals cannot be split.", counted(sum(map(size, holes.values())), "soup")
     )
@@ -67,6 +71,6 @@ def _run_again(holes: dict[Family, Ranges]) -> Iterator[Session]:
         # Stored first, so that none is refused for sharing seeds with another.
         scratch.write(lambda session: [claim_family(session, family) for family in holes])
         for family, numbers in holes.items():
-            run_batch(SoupJob(scratch, family, numbers, "all"), BatchOptions(), scratch)
+            run_batch(SoupJob(scratch, family, numbers, keep), BatchOptions(), scratch)
         with scratch.read() as session:
             yield session

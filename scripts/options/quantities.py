@@ -7,6 +7,7 @@ from wormery.search.errors import BadInput
 
 MAX_COUNT = 10**100
 MAX_LENGTH = 200
+MAX_DENSITIES = 1000
 MIN_SIDE, MAX_SIDE = 32, 8192  # of a picture, in pixels
 
 _DIGITS = r"[0-9]{1,3}(?:[, ][0-9]{3})+|[0-9]+(?:_[0-9]+)*"
@@ -82,13 +83,45 @@ def _exact(number: str) -> Fraction:
 
 def parse_density(text: str) -> float:
     """0.375, 37.5% or 3/8."""
+    return float(_exact_density(text))
+
+
+def parse_densities(text: str) -> list[float]:
+    """One density, or a range FIRST:LAST:STEP, which includes LAST if a step lands on it."""
+    if ":" not in text:
+        return [parse_density(text)]
+    if text.count(":") != 2:
+        raise BadInput(f"{text[:40]!r} is not a range FIRST:LAST:STEP, such as 0.05:0.95:0.05.")
+    parts = text.split(":")
+    if text.count("%") == 1 and text.rstrip().endswith("%"):  # as in 5:95:5%
+        parts = [part if "%" in part else f"{part.strip()}%" for part in parts]
+    first, last, step = map(_exact_density, parts)
+    if not 0 < step <= last - first and not (step and first == last):
+        raise BadInput(
+            f"in the range {text}, FIRST:LAST:STEP, the step must be above 0 and fit between "
+            "FIRST and a higher LAST, as in 0.05:0.95:0.05."
+        )
+    if (steps := (last - first) // step) >= MAX_DENSITIES:
+        raise BadInput(f"a range has at most {MAX_DENSITIES:,} densities, not {steps + 1:,}.")
+    return [float(first + number * step) for number in range(steps + 1)]
+
+
+def parse_soup_size(text: str, longest: int) -> tuple[int, int]:
+    """Rows and columns, from 20 or 20x30."""
+    sides = re.split(r"[x*\N{MULTIPLICATION SIGN}]", _tidy(text))
+    if len(sides) > 2 or not all(side.strip().isdecimal() for side in sides):
+        raise BadInput(f"{text!r} is not a size, such as 20, or 20x30 for 20 rows and 30 columns.")
+    return parse_count(sides[0], 1, longest), parse_count(sides[-1], 1, longest)
+
+
+def _exact_density(text: str) -> Fraction:
     match = _DENSITY.fullmatch(text.strip().lower()) if len(text) < 100 else None
     if not match:
         raise BadInput(f"{text[:40]!r} is not a density, such as 0.375 or 37.5%.")
     density = Fraction(match[1].replace(",", ".")) / (100 if match[2] else 1)
     if not 0 <= density <= 1:
         raise BadInput(f"a density is from 0 to 1, or from 0% to 100%, not {text}.")
-    return float(density)
+    return density
 
 
 def parse_picture_size(text: str) -> tuple[int, int]:

@@ -13,6 +13,7 @@ CONDITION_TYPES: dict[str, click.ParamType] = {
     "object": Parsed("object", apgcode_of),
     "min_lifespan": count_type(0, MAX_SOUPS),
     "longest": count_type(1, MAX_SOUPS),
+    "largest": count_type(1, MAX_SOUPS),
 }
 
 soup_selection_options = bundle(
@@ -38,5 +39,11 @@ soup_selection_options = bundle(
         type=CONDITION_TYPES["longest"],
         metavar="N",
         help="Only each family's N longest-lived, longest first.",
+    ),
+    click.option(
+        "--largest",
+        type=CONDITION_TYPES["largest"],
+        metavar="N",
+        help="Only each family's N largest final populations, largest first.",
     ),
 )

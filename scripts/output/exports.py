@@ -1,30 +1,38 @@
 """The exports as columns and rows, for `wormery export` and `api.table`."""
 
 import logging
-import shlex
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import islice
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from sqlalchemy.orm import Session
 
-from wormery.scripts.output.wording import options_for, replay_command
+from wormery.scripts.output.family_table import FIGURES, figures_of
+from wormery.scripts.output.soup_summary import why_no_ash_figures
+from wormery.scripts.output.wording import listing_command, replay_command
 from wormery.search.errors import BadInput
-from wormery.search.life.soups.family import FAMILY_LABELS, Family
+from wormery.search.life.patterns.files.writing import to_runs
+from wormery.search.life.soups.family import FAMILY_LABELS, TRAITS, Family
 from wormery.search.life.soups.task import Soup
 from wormery.search.worms.catalogue import Entry
 from wormery.search.worms.paths import as_digits
 from wormery.store.soups.completeness import is_complete
+from wormery.store.soups.members import read_members
+from wormery.store.soups.models import histograms
 from wormery.store.soups.queries import (
     ROWS_IN_MEMORY,
     SoupSelection,
     coverage_of,
+    has_ash_figures,
+    id_of,
     read_census,
     read_families,
-    read_lifespans,
+    read_histogram,
     read_samples,
     read_soups,
+    summarise_lifespans,
 )
 from wormery.store.worms.queries import read_path, read_worms
 
@@ -34,6 +42,7 @@ WORM_COLUMNS = ["rule", "fate", "steps", "decisions", "x", "y", "shape"]
 WORM_COLUMNS += ["gardner", "vertices", "radius", "decision_steps"]
 SOUP_COLUMNS = ["seed", "fate", "lifespan", "final_population", "census"]
 SOUP_COLUMNS += ["initial_population", "period"]
+OPTIONS = ["root", *TRAITS]
 # Letters, because a spreadsheet would round a long run of digits to a number.
 DIRECTION_LETTERS = str.maketrans("012345", "abcdef")
 
@@ -55,12 +64,25 @@ def worms_export(session: Session, paths: bool) -> Export:
 
 
 def soups_export(session: Session, traits: dict[str, Any], selection: SoupSelection) -> Export:
-    def rows(session: Session, family: Family) -> Rows:
-        return map(
-            attrgetter(*SOUP_COLUMNS, "limit_met"), selected_soups(session, family, selection)
-        )
+    figures = attrgetter(*SOUP_COLUMNS, "limit_met", "weight")
 
-    return _by_family(session, traits, SOUP_COLUMNS, rows, last=["limit_met"])
+    def rows(session: Session, family: Family) -> Rows:
+        soups = selected_soups(session, family, selection)
+        if family.kind == Family.kind:
+            return ((*figures(soup), None, None) for soup in soups)
+        return with_cells(family, soups)
+
+    def with_cells(family: Family, soups: Iterator[Soup]) -> Rows:
+        while part := list(islice(soups, ROWS_IN_MEMORY)):
+            members = read_members(session, id_of(session, family), [soup.number for soup in part])
+            for soup in part:
+                if member := members.get(soup.number):
+                    yield *figures(soup), member.source, member.rle
+                else:
+                    yield *figures(soup), None, to_runs(family.cells(soup.seed))
+
+    header = [*SOUP_COLUMNS, *OPTIONS, "limit_met", "kind", "weight", "source", "rle"]
+    return _by_family(session, read_families(session, **traits), header, rows)
 
 
 def census_export(session: Session, traits: dict[str, Any]) -> Export:
@@ -70,36 +92,49 @@ def census_export(session: Session, traits: dict[str, Any]) -> Export:
             seeds = read_samples(session, family, [entry.apgcode for entry in part])
             yield from ((*entry, " ".join(seeds[entry.apgcode])) for entry in part)
 
-    return _by_family(session, traits, ["apgcode", "name", "count", "samples"], rows)
+    header = ["apgcode", "name", "count", "samples", *FAMILY_LABELS]
+    return _by_family(session, read_families(session, **traits), header, rows)
 
 
-def lifespans_export(session: Session, traits: dict[str, Any]) -> Export:
-    return _by_family(session, traits, ["lifespan", "count"], read_lifespans)
+def histogram_export(session: Session, traits: dict[str, Any], name: str) -> Export:
+    """One of the HISTOGRAMS. A family that has only a part of it is left out."""
+    families = read_families(session, **traits)
+    lacking = [f for f in families if name != "lifespans" and not has_ash_figures(session, f)]
+    for family in lacking:
+        notice = f"No {name} for {family}. {why_no_ash_figures(session, family)}"
+        if families == [family]:
+            raise BadInput(notice)
+        log.warning("Note: %s", notice)
+    header = [*histograms[name].columns.keys()[1:], *FAMILY_LABELS]
+    whole = [family for family in families if family not in lacking]
+    return _by_family(session, whole, header, partial(read_histogram, name=name))
+
+
+def families_export(session: Session, traits: dict[str, Any]) -> Export:
+    def rows(session: Session, family: Family) -> Rows:
+        return [figures_of(summarise_lifespans(session, family))]
+
+    return _by_family(session, read_families(session, **traits), [*FAMILY_LABELS, *FIGURES], rows)
 
 
 def _by_family(
     session: Session,
-    traits: dict[str, Any],
-    columns: list[str],
+    families: list[Family],
+    header: list[str],
     read: Callable[[Session, Family], Rows],
-    last: Sequence[str] = (),
 ) -> Export:
-    """The family's labels follow `columns`. `last` came later, and new columns go at the end."""
+    """`read` gives the columns of the header that are not a family's labels."""
     # Any refusal comes now, before a row is written.
-    parts = [
-        (tuple(each.labels().values()), read(session, each))
-        for each in read_families(session, **traits)
-    ]
-    first = len(columns)
-    rows = (row[:first] + labels + row[first:] for labels, part in parts for row in part)
-    return [*columns, *FAMILY_LABELS, *last], rows
+    parts = [(tuple(each.labels().values()), read(session, each)) for each in families]
+    given = [*FAMILY_LABELS, *(column for column in header if column not in FAMILY_LABELS)]
+    in_order = itemgetter(*map(given.index, header))
+    return header, (in_order(labels + row) for labels, part in parts for row in part)
 
 
 def selected_soups(session: Session, family: Family, selection: SoupSelection) -> Iterator[Soup]:
     if not is_complete(session, family, selection):
-        count = str(coverage_of(session, family).reach)
-        options = ["--root", family.root, *options_for(family), "--count", count, "--keep", "all"]
-        advice = f"This adds the rest, with the same --db: wormery soups {shlex.join(options)}"
+        command = listing_command(family, coverage_of(session, family).reach)
+        advice = f"This adds the rest, with the same --db: {command}"
         if selection.seeds:
             seed = next(seed for seed in selection.seeds if family.number_of(seed) is not None)
             advice += f"\nOr run one soup: {replay_command(family, seed)}"

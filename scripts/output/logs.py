@@ -7,7 +7,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from wormery.search.errors import BadInput
+import click
+
+from wormery.search.errors import BadInput, Complain
+from wormery.store.backends.passwords import hide_passwords
 
 FILE_FORMAT = "%(asctime)s %(levelname)-7s %(processName)s: %(message)s"
 
@@ -71,3 +74,18 @@ def batch_logging(log_file: Path | None, quiet: bool) -> Iterator[None]:
             logger.addHandler(handler)
             logger.setLevel(logging.DEBUG)
         yield
+
+
+@contextmanager
+def complaints() -> Iterator[Complain]:
+    """Report each bad input at once, and let the rest go on. The status is then 2."""
+    count = 0
+
+    def complain(error: BadInput) -> None:
+        nonlocal count
+        count += 1
+        click.echo(f"wormery: {hide_passwords(str(error))}", err=True)
+
+    yield complain
+    if count:
+        raise click.exceptions.Exit(BadInput.exit_status)

@@ -8,15 +8,19 @@ from pathlib import Path
 from typing import Any
 
 import click
+from sqlalchemy.orm import Session
 
 from wormery.scripts.output.exports import selected_soups
 from wormery.scripts.output.files import whole_file
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.files.writing import to_rle
+from wormery.search.life.soups.collection import Collection
+from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import Family
+from wormery.search.life.soups.task import Soup
 from wormery.store.database import open_database
 from wormery.store.location import Location
-from wormery.store.soups.queries import SoupSelection, read_families
+from wormery.store.soups.queries import SoupSelection, cells_of, read_families
 
 MAX_RLE_FILES = 10_000
 
@@ -31,6 +35,10 @@ def write_soup_files(
             for soup in selected_soups(session, family, selection)
         )
         chosen = list(islice(selected, MAX_RLE_FILES + 1))
+        _write(session, chosen, folder)
+
+
+def _write(session: Session, chosen: list[tuple[Family, Soup]], folder: Path) -> None:
     if not chosen:
         raise BadInput("No stored soup matches. `wormery life --seed SEED -o FILE.rle` saves any.")
     if len(chosen) > MAX_RLE_FILES:
@@ -44,21 +52,31 @@ def write_soup_files(
         raise BadInput(f"Cannot make the folder {folder}: {error.strerror}.") from None
     for family, soup in chosen:
         fate = soup.fate + ("" if soup.lifespan is None else f", lifespan {soup.lifespan}")
-        path = folder / _file_name(family, soup.number)
+        path = folder / _file_name(family, soup)
         with whole_file(path) as file:
             file.write(
-                to_rle(family.cells(soup.seed), family.world, soup.seed, [str(family), fate])
+                to_rle(
+                    cells_of(session, family, soup.seed),
+                    family.world,
+                    soup.seed,
+                    [str(family), fate],
+                )
             )
         click.echo(path)
 
 
-def _file_name(family: Family, number: int) -> str:
+def _file_name(family: Family, soup: Soup) -> str:
     """`ref-0.rle`, with what is unusual about the family added. A root cannot name a folder."""
+    rule = "" if family.rule == Family.rule else f"_{family.world.rule.catagolue_name}"
+    if isinstance(family, EveryPattern):
+        return f"{soup.seed}{rule}.rle"
     root = re.sub(r"^-|[^\w-]", "_", family.root, flags=re.ASCII)[:100]
     if root != family.root:
         root += f"{hashlib.sha256(family.root.encode()).hexdigest()[:8]}-"
-    if replace(family, root=Family.root) == Family():
-        return f"{root}{number}.rle"
     size = f"{family.rows}x{family.cols}"
-    rule = "" if family.rule == Family.rule else f"_{family.world.rule.catagolue_name}"
-    return f"{root}{number}_{family.symmetry}_{size}_{family.density}_{family.board}{rule}.rle"
+    if isinstance(family, Collection):
+        board = f"_{size}_{family.board}" if family.world.finite else ""
+        return f"{root}_pattern_{soup.number}{board}{rule}.rle"
+    if replace(family, root=Family.root) == Family():
+        return f"{root}{soup.number}.rle"
+    return f"{root}{soup.number}_{family.symmetry}_{size}_{family.density}_{family.board}{rule}.rle"

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from wormery.scripts.output.files import stdout_as_utf8
+from wormery.scripts.output.wording import printable
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -40,5 +41,4 @@ def _cell(value: Any, commas: bool) -> str:
         return ""
     if commas and type(value) is int:
         return f"{value:,}"
-    text = str(value)
-    return text if text.isprintable() else repr(text)[1:-1]  # Control codes stay text.
+    return printable(str(value))

@@ -1,7 +1,7 @@
 """Plots, as positions in percent for `chart.html`: they stretch to any width, and text does not."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -42,6 +42,7 @@ class Dot(NamedTuple):
     y: float
     label: str
     link: str = ""
+    error: float = 0  # Its bar reaches this far each way.
 
 
 class Bar(NamedTuple):
@@ -66,15 +67,15 @@ def round_step(least: float) -> float:
     return next(factor * power for factor in (1, 2, 5, 10) if factor * power >= least)
 
 
-def histogram(lifespans: Iterable[tuple[int, int]], longest: int) -> Chart:
-    """Soups by lifespan, in bars of equal width, on a log scale."""
-    width = int(round_step(max(1, longest / MOST_BARS)))
+def histogram(counts: Sequence[tuple[int, int]], title: str) -> Chart:
+    """Soups by a value, least first, in bars of equal width, on a log scale."""
+    width = int(round_step(max(1, counts[-1][0] / MOST_BARS)))
     soups: dict[int, int] = {}
-    for lifespan, count in lifespans:
-        first = lifespan - lifespan % width
+    for value, count in counts:
+        first = value - value % width
         soups[first] = soups.get(first, 0) + count
     return Chart(
-        Axis.linear("lifespan, in generations", max(MOST_TICKS, max(soups) + width)),
+        Axis.linear(title, max(MOST_TICKS, max(soups) + width)),
         Axis.log("soups", max(soups.values())),
         bars=[
             Bar(first, first + width, count, f"{first:,} to {first + width - 1:,}: {count:,}")

@@ -1,16 +1,17 @@
-"""The report's pages about Life soups."""
+"""The report's page for each family of soups."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
+from wormery.scripts.output.soup_summary import why_no_ash_figures
 from wormery.scripts.output.wording import counted, replay_command
 from wormery.scripts.pictures.life import pattern_image
-from wormery.scripts.site.charts import Axis, Chart, Dot, histogram
+from wormery.scripts.site.charts import histogram
 from wormery.scripts.site.writer import Site
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.apgcodes import BOARD_MARKS, decode
@@ -18,24 +19,16 @@ from wormery.search.life.patterns.description import kind_of
 from wormery.search.life.patterns.files.writing import to_rle
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.summary import CensusEntry, SoupSummary
-from wormery.store.soups.queries import read_samples, summarise_family
+from wormery.search.life.soups.task import Soup
+from wormery.store.soups.queries import cells_of, read_samples, summarise_family
 
 SOUPS_SHOWN = 12
+RECORDS_SHOWN = 3
+PERIODS_SHOWN = 30
 MOST_LISTED_CELLS = 256 * 256
 OBJECT_SIZE = (216, 216)
 SOUP_SIZE = (252, 252)
 CATAGOLUE = "https://catagolue.hatsya.com/object"
-
-
-class Overview(NamedTuple):
-    """A family's row on the first page."""
-
-    family: Family
-    page: str
-    soups: int
-    mean: float | None
-    median: int | None
-    longest: int | None
 
 
 class SoupCard(NamedTuple):
@@ -46,23 +39,28 @@ class SoupCard(NamedTuple):
     rle: str | None
 
 
-def write_life_index(site: Site, families: Sequence[Overview]) -> None:
-    site.page("life.html", families=families, by_density=list(_density_charts(families)))
+def page_of(family: Family) -> str:
+    return f"life/{_file_name(family)}.html"
 
 
-def write_family(site: Site, session: Session, family: Family) -> Overview:
+def write_family(site: Site, session: Session, family: Family) -> None:
+    def cards(soups: list[Soup] | None, most: int) -> list[SoupCard]:
+        return [
+            _card(site, session, family, each.seed, _life(each)) for each in (soups or [])[:most]
+        ]
+
     summary = summarise_family(session, family)
-    longest = summary.percentile(100)
-    page = f"life/{_file_name(family)}.html"
     site.page(
-        page,
+        page_of(family),
         "family.html",
         summary=summary,
-        histogram=None if longest is None else histogram(summary.lifespans, longest),
-        longest=[
-            _card(site, family, soup.seed, counted(soup.lifespan or 0, "generation"))
-            for soup in summary.longest[:SOUPS_SHOWN]
-        ],
+        lacks=why_no_ash_figures(session, family) if summary.periods is None else None,
+        lifespans=summary.lifespans and histogram(summary.lifespans, "lifespan, in generations"),
+        populations=summary.populations and histogram(summary.populations, "final population"),
+        periods=sorted(Counter(dict(summary.periods or [])).most_common(PERIODS_SHOWN)),
+        longest=cards(summary.longest, SOUPS_SHOWN),
+        dying=cards(summary.dying, RECORDS_SHOWN),
+        largest=cards(summary.largest, RECORDS_SHOWN),
         rarest=list(islice(_rarest(site, session, summary), SOUPS_SHOWN)),
         census=[
             (
@@ -74,7 +72,11 @@ def write_family(site: Site, session: Session, family: Family) -> Overview:
             for entry in summary.census
         ],
     )
-    return Overview(family, page, summary.soups, summary.mean, summary.median, longest)
+
+
+def _life(soup: Soup) -> str:
+    end = f"leaves {counted(soup.final_population, 'cell')}" if soup.final_population else "dies"
+    return f"{counted(soup.lifespan or 0, 'generation')}, and {end}"
 
 
 def _rarest(site: Site, session: Session, summary: SoupSummary) -> Iterator[SoupCard]:
@@ -82,15 +84,19 @@ def _rarest(site: Site, session: Session, summary: SoupSummary) -> Iterator[Soup
         seeds = read_samples(session, summary.family, [entry.apgcode]).get(entry.apgcode, [])
         for seed in seeds[:1]:
             note = f"Leaves {entry.name or entry.apgcode}: {entry.count:,} in the census"
-            yield _card(site, summary.family, seed, note, _object_picture(site, entry.apgcode))
+            yield _card(
+                site, session, summary.family, seed, note, _object_picture(site, entry.apgcode)
+            )
 
 
-def _card(site: Site, family: Family, seed: str, note: str, picture: str | None = None) -> SoupCard:
+def _card(
+    site: Site, session: Session, family: Family, seed: str, note: str, picture: str | None = None
+) -> SoupCard:
     """Without a picture of something else, it shows the soup."""
     replay = replay_command(family, seed)
-    if family.rows * family.cols > MOST_LISTED_CELLS:
+    too_large = family.rows * family.cols > MOST_LISTED_CELLS
+    if too_large or len(cells := cells_of(session, family, seed)) > 8 * MOST_LISTED_CELLS:
         return SoupCard(seed, replay, note, picture, None)
-    cells = family.cells(seed)
     name = f"life/{_file_name(f'{family} {seed}')}.png"
     picture = picture or site.picture(name, pattern_image(cells, SOUP_SIZE))
     return SoupCard(seed, replay, note, picture, to_rle(cells, family.world, seed, [replay]))
@@ -121,31 +127,3 @@ def _object_picture(site: Site, apgcode: str) -> str | None:
 def _file_name(thing: object) -> str:
     """The same in every report, and safe whatever a root holds."""
     return hashlib.sha256(str(thing).encode()).hexdigest()[:16]
-
-
-def _density_charts(families: Sequence[Overview]) -> Iterator[tuple[str, Chart]]:
-    """One for each kind of soup that was run at several densities, under any roots."""
-    kinds: dict[Family, dict[float, Overview]] = {}
-    for each in sorted(families, key=lambda each: each.soups):  # so that the largest sample stays
-        if each.mean is not None:
-            kind = replace(each.family, root="", density=0)
-            kinds.setdefault(kind, {})[each.family.density] = each
-    for kind, by_density in sorted(kinds.items()):
-        if len(by_density) > 1:
-            title = f"{kind.symmetry}, {kind.rows}x{kind.cols}, {kind.board}"
-            title += "" if kind.rule == Family.rule else f", {kind.rule}"
-            yield title, _density_chart([by_density[density] for density in sorted(by_density)])
-
-
-def _density_chart(families: Sequence[Overview]) -> Chart:
-    def dot(each: Overview, lifespan: float) -> Dot:
-        density = each.family.density
-        return Dot(density, lifespan, f"density {density}: {round(lifespan, 1):,}")
-
-    means = [dot(each, each.mean or 0) for each in families]
-    medians = [dot(each, each.median or 0) for each in families]
-    return Chart(
-        Axis.linear("density", 1),
-        Axis.linear("lifespan, in generations", max(dot.y for dot in means + medians)),
-        lines=[("mean", means), ("median", medians)],
-    )

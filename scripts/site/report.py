@@ -7,12 +7,13 @@ from wormery.scripts.output.progress import progress_bar
 from wormery.scripts.pictures.style import THEMES, ramp
 from wormery.scripts.site.catalogue_pages import write_catalogue
 from wormery.scripts.site.folder import publish
-from wormery.scripts.site.life_pages import write_family, write_life_index
+from wormery.scripts.site.life_index import write_life_index
+from wormery.scripts.site.life_pages import write_family
 from wormery.scripts.site.names import rule_names
 from wormery.scripts.site.worm_pages import write_worm
 from wormery.scripts.site.writer import Site
 from wormery.store.database import Database
-from wormery.store.soups.queries import read_families
+from wormery.store.soups.queries import read_families, summarise_lifespans
 from wormery.store.worms.queries import read_worms
 
 VIEWER_COLOURS = 128
@@ -23,16 +24,15 @@ def write_report(database: Database, folder: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="wormery-") as draft, database.read() as session:
         site = Site(Path(draft))
         worms, families = read_worms(session), read_families(session)
-        overviews = []
         with progress_bar(total=len(worms) + len(families), unit=" pages") as bar:
             for place in range(len(worms)):
                 write_worm(site, database, session, worms, place)
                 bar.update()
             for family in families:
-                overviews.append(write_family(site, session, family))
+                write_family(site, session, family)
                 bar.update()
         write_catalogue(site, worms)
-        write_life_index(site, overviews)
+        write_life_index(site, [summarise_lifespans(session, family) for family in families])
         _write_viewer(site)
         site.page(
             "static/names.js", "names.js", names=rule_names(worms), rules=[w.rule for w in worms]

@@ -7,7 +7,7 @@ from typing import Any
 
 from PIL import Image
 
-from wormery.scripts.output.wording import counted, fate_in_brief
+from wormery.scripts.output.wording import counted, fate_in_brief, percent
 from wormery.scripts.pictures.templating import templates_of
 from wormery.search.worms.grid import free_turns
 from wormery.search.worms.rules import Decision
@@ -21,7 +21,9 @@ class Site:
         self.folder = folder
         self.templates = templates_of("wormery.scripts.site")
         self.templates.globals.update(turn_names=TURN_NAMES, brief=fate_in_brief)
-        self.templates.filters.update(commas="{:,}".format, counted=counted, in_words=_in_words)
+        self.templates.filters.update(
+            commas="{:,}".format, counted=counted, percent=percent, in_words=_in_words
+        )
         self.templates.tests["eaten_at"] = lambda situation, turn: turn not in free_turns(situation)
         for file in STATIC.iterdir():
             shutil.copyfile(file, self.path(f"static/{file.name}"))

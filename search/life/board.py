@@ -9,11 +9,13 @@ from wormery.search.errors import BadInput
 from wormery.search.life.rules.rule import LIFE, LifeRule
 
 Cells = NDArray[np.int64]  # shape (n, 2): x to the right, y downwards
+Grids = NDArray[np.uint8]  # shape (patterns, rows, columns), 1 for a live cell
 
 KINDS = ("plane", "torus", "bounded")
 MAX_BOARD_SIDE = 2048  # of a torus, a bounded board or a soup
 MAX_PATTERN_SIDE = 32_000  # of a bounding box at generation 0: the plane, less a small margin
 MAX_CELLS = 1 << 22  # alive in a pattern that is read
+CELLS_AT_ONCE = 1 << 21  # bounds a batch's memory: 8,192 soups of 16x16
 GENERATION_LIMIT = 131_072  # what has not settled by then is `capped`
 
 

@@ -1,8 +1,9 @@
 """Settling one pattern, or a batch of soups: fate, exact lifespan and census."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,18 @@ from numpy.typing import NDArray
 
 from wormery.search.errors import BadInput
 from wormery.search.life import batch_kernels
-from wormery.search.life.board import MAX_BOARD_SIDE, PLANE, Board, Cells
+from wormery.search.life.board import CELLS_AT_ONCE, MAX_BOARD_SIDE, PLANE, Board, Cells, Grids
 from wormery.search.life.patterns.apgcodes import period_of
 from wormery.search.life.patterns.cells import after
 from wormery.search.life.polling import poll, until
-from wormery.search.life.results import FATES, LIMITS, UNKNOWN, Batch, Outcome
+from wormery.search.life.results import UNKNOWN, Batch, Outcome, in_code_order
 from wormery.search.life.simulation import finite_board
 from wormery.search.life.simulation.repeats import FUEL, OVERFLOWED
 from wormery.search.life.simulation.stepping import place_soup
 from wormery.search.life.workspace import Workspace
 
 MAX_REPLAYED_CELLS = 10**8
+SMALL = 64  # cells a side, of the patterns that are run as one batch
 
 _workspace = Workspace()
 
@@ -109,11 +111,46 @@ def settle_batch(
             if len(rows[-1]) < len(chunk):
                 restart = partial(place_soup, _workspace.plane, soups[done])
                 outcome = _workspace.finish(board, int(sheet.initial_population), restart)
-                rows.append(_as_row(outcome))
+                rows.append(np.array([[*outcome.as_numbers(), len(outcome.census)]], np.int64))
                 pairs = [(_workspace.known.number(code), n) for code, n in outcome.census.items()]
                 entries.append(np.array(pairs, np.int32).reshape(-1, 2))
                 done += 1
     return _gather(np.concatenate(rows), np.concatenate(entries), _workspace.known.codes)
+
+
+def settle_in_batches(
+    patterns: Iterable[Cells],
+    board: Board = PLANE,
+    stopping: Callable[[], bool] = lambda: False,
+    report: Callable[[int], None] = lambda done: None,
+) -> Iterator[Batch]:
+    """What becomes of each pattern, in order, until it is stopped. Each must fit the board."""
+
+    def is_small(cells: Cells) -> bool:
+        return board.finite or not len(cells) or 0 <= cells.min() <= cells.max() < SMALL
+
+    area = board.rows * board.cols if board.finite else SMALL**2
+    for small, group in groupby(patterns, is_small):
+        while part := list(islice(group, max(1, CELLS_AT_ONCE // area) if small else 1)):
+            batch = Batch.of([])
+            if small:
+                batch = settle_batch(_as_soups(part, board), board, stopping, report)
+            else:
+                with until(stopping):
+                    batch = Batch.of([settle(part[0], board)])
+            yield batch
+            if len(batch) < len(part):
+                return
+
+
+def _as_soups(patterns: list[Cells], board: Board) -> Grids:
+    xs, ys = np.concatenate(patterns).T
+    size = (
+        (board.rows, board.cols) if board.finite else (ys.max(initial=0) + 1, xs.max(initial=0) + 1)
+    )
+    soups = np.zeros((len(patterns), *size), np.uint8)
+    soups[np.arange(len(patterns)).repeat(list(map(len, patterns))), ys, xs] = 1
+    return soups
 
 
 def _run_compiled(sheet: Any, soups: NDArray[np.uint8], board: Board) -> None:
@@ -126,29 +163,13 @@ def _run_compiled(sheet: Any, soups: NDArray[np.uint8], board: Board) -> None:
         batch_kernels.run_on_plane(plane, board.rule, table, sheet, soups)
 
 
-def _as_row(outcome: Outcome) -> NDArray[np.int64]:
-    values = (
-        FATES.index(outcome.fate),
-        outcome.lifespan,
-        outcome.initial_population,
-        outcome.final_population,
-        outcome.period,
-        outcome.limit and LIMITS.index(outcome.limit),
-        len(outcome.census),
-    )
-    return np.array([[UNKNOWN if value is None else value for value in values]], np.int64)
-
-
 def _gather(rows: NDArray[np.int64], entries: NDArray[np.int32], codes: list[str]) -> Batch:
     """Renumber the objects in order of apgcode, so that no trace of earlier batches is left."""
     fates, lifespans, initial, final, periods, limits, sizes = np.ascontiguousarray(rows.T)
-    present = sorted(np.flatnonzero(np.bincount(entries[:, 0])).tolist(), key=codes.__getitem__)
-    ranks = np.zeros(len(codes), np.int32)
-    ranks[present] = np.arange(len(present))
+    names, objects = in_code_order(entries[:, 0], codes)
     owners = np.repeat(np.arange(len(rows)), sizes)
-    order = np.argsort(owners * len(present) + ranks[entries[:, 0]])
-    objects, counts = ranks[entries[order, 0]], entries[order, 1]
-    names = tuple(codes[number] for number in present)
+    order = np.argsort(owners * len(names) + objects)
+    objects, counts = objects[order], entries[order, 1]
 
     common_periods = np.ones(len(rows), np.int64)
     np.lcm.at(common_periods, owners, np.array(list(map(period_of, names)), np.int64)[objects])

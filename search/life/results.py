@@ -1,6 +1,8 @@
 """What became of one pattern, or of a batch of soups."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, get_args
 
 import numpy as np
@@ -28,6 +30,12 @@ class Outcome:
     census: dict[str, int]  # apgcode to count, sorted by apgcode; empty when capped
     limit: Limit | None = None  # what capped it
 
+    def as_numbers(self) -> list[int]:
+        """All but the census, as a batch holds them."""
+        limit = LIMITS.index(self.limit) if self.limit else None
+        figures = self.lifespan, self.initial_population, self.final_population, self.period, limit
+        return [FATES.index(self.fate), *(UNKNOWN if each is None else each for each in figures)]
+
 
 @dataclass(frozen=True)
 class Batch:
@@ -48,9 +56,55 @@ class Batch:
     objects: NDArray[np.int32]
     counts: NDArray[np.int32]
 
+    @classmethod
+    def of(cls, outcomes: Sequence[Outcome]) -> "Batch":
+        figures = np.array([each.as_numbers() for each in outcomes], np.int64).reshape(-1, 6)
+        fates, lifespans, initial, final, periods, limits = figures.T
+        found = [code for each in outcomes for code in each.census]
+        codes = tuple(sorted(set(found)))
+        starts = np.cumsum([0, *(len(each.census) for each in outcomes)])
+        objects = np.array(list(map(codes.index, found)), np.int32)
+        counts = np.array([count for each in outcomes for count in each.census.values()], np.int32)
+        return cls(
+            fates, lifespans, initial, final, periods, limits, codes, starts, objects, counts
+        )
+
     def __len__(self) -> int:
         return len(self.fates)
 
     def owners(self) -> NDArray[np.int64]:
         """The soup that each entry of `objects` and `counts` belongs to."""
         return np.repeat(np.arange(len(self)), np.diff(self.starts))
+
+    def outcomes(self) -> Iterator[Outcome]:
+        entries = list(
+            zip(np.take(self.codes, self.objects).tolist(), self.counts.tolist(), strict=True)
+        )
+        return map(
+            Outcome,
+            np.take(FATES, self.fates).tolist(),
+            known(self.lifespans),
+            self.initial_populations.tolist(),
+            known(self.final_populations),
+            known(self.periods),
+            (dict(entries[start:stop]) for start, stop in pairwise(self.starts.tolist())),
+            limit_names(self.limits),
+        )
+
+
+def known(values: NDArray[np.int64]) -> list[int | None]:
+    return [None if value == UNKNOWN else value for value in values.tolist()]
+
+
+def limit_names(limits: NDArray[np.int64]) -> list[Limit | None]:
+    return np.array([*LIMITS, None], object)[limits].tolist()  # UNKNOWN is the last.
+
+
+def in_code_order(
+    objects: NDArray[np.int32], codes: Sequence[str]
+) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """The codes that occur, sorted, and the objects renumbered to match."""
+    present = sorted(np.flatnonzero(np.bincount(objects)).tolist(), key=codes.__getitem__)
+    ranks = np.zeros(len(codes), np.int32)
+    ranks[present] = np.arange(len(present))
+    return tuple(codes[number] for number in present), ranks[objects]

@@ -1,6 +1,7 @@
 """Whether a family's rows answer a question in full, when only its notable soups have one."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from sqlalchemy.orm import Session
 
@@ -10,10 +11,11 @@ from wormery.search.life.soups.task import Soup
 from wormery.store.soups.queries import (
     SoupSelection,
     coverage_of,
+    has_ash_figures,
     read_census,
     read_fates,
-    read_lifespans,
-    read_longest,
+    read_histogram,
+    read_ranked,
     read_soups,
 )
 
@@ -33,26 +35,32 @@ def _proofs(
     def rows(selection: SoupSelection) -> Iterator[Soup]:
         return read_soups(session, family, selection)
 
+    def weight(selection: SoupSelection) -> int:
+        return sum(soup.weight for soup in rows(selection))
+
     def has_all_from(lifespan: int) -> bool:
-        counts = (count for each, count in read_lifespans(session, family) if each >= lifespan)
-        return sum(counts) == sum(1 for _ in rows(SoupSelection(min_lifespan=lifespan)))
+        histogram = read_histogram(session, family, "lifespans")
+        total = sum(count for each, count in histogram if each >= lifespan)
+        return total == weight(SoupSelection(min_lifespan=lifespan))
 
     if wanted.seeds:
         numbers = set(map(family.number_of, wanted.seeds))
         numbers -= {None, *(soup.number for soup in rows(SoupSelection(seeds=wanted.seeds)))}
         yield not any(number in span for number in numbers for span in unlisted)
     if wanted.fate:
-        total = read_fates(session, family)[0][wanted.fate]
-        yield total == sum(1 for _ in rows(SoupSelection(fate=wanted.fate)))
+        yield read_fates(session, family)[0][wanted.fate] == weight(SoupSelection(fate=wanted.fate))
     if code := wanted.apgcode:
         total = sum(each.count for each in read_census(session, family) if each.apgcode == code)
-        yield total == sum(soup.objects()[code] for soup in rows(SoupSelection(apgcode=code)))
+        leaving = rows(SoupSelection(apgcode=code))
+        yield total == sum(soup.objects()[code] * soup.weight for soup in leaving)
     if wanted.min_lifespan is not None:
         yield has_all_from(wanted.min_lifespan)
-    if wanted.longest is not None:
-        last = None
-        for rank, soup in enumerate(rows(wanted), start=1):
-            last = soup if rank == wanted.longest else None
-        # Whatever outranks one of the longest-lived soups is one of them too.
-        yield last in read_longest(session, family)
-        yield has_all_from((last.lifespan or 0) if last else 0)
+    if most := wanted.longest or wanted.largest:
+        last = next(islice(rows(wanted), most - 1, None), None)
+        # Whatever outranks one of the soups in a ranking is in it too.
+        if wanted.longest:
+            yield last in read_ranked(session, family, "longest")
+            yield has_all_from((last.lifespan or 0) if last else 0)
+        if (wanted.largest or wanted.fate == "died") and has_ash_figures(session, family):
+            yield last in read_ranked(session, family, "largest" if wanted.largest else "dying")
+        yield has_all_from(0)

@@ -34,8 +34,9 @@ families = Table(
     Column("seconds", Double, nullable=False, server_default="0"),
     Column("rule", Text, nullable=False, server_default="B3/S23"),
     Column("method", Integer, nullable=False, server_default="1"),
+    Column("kind", Text, nullable=False, server_default="random"),
     UniqueConstraint(
-        "root", "symmetry", "rows", "cols", "density", "board", "rule", name="one_family"
+        "root", "symmetry", "rows", "cols", "density", "board", "rule", "kind", name="one_family"
     ),
 )
 
@@ -58,6 +59,7 @@ soups = _of_a_family(
     Column("period", BigInteger),
     Column("census", Text, nullable=False),
     Column("limit_met", Text),
+    Column("weight", Integer, nullable=False, server_default="1"),
     checked=False,
 )
 
@@ -67,12 +69,6 @@ soup_ranges = _of_a_family(
     Column("kind", Text, primary_key=True),
     Column("start", BigInteger, primary_key=True),
     Column("stop", BigInteger, nullable=False),
-)
-
-lifespans = _of_a_family(
-    "lifespans",
-    Column("lifespan", BigInteger, primary_key=True),
-    Column("count", BigInteger, nullable=False),
 )
 
 census = _of_a_family(
@@ -90,8 +86,33 @@ samples = _of_a_family(
 )
 Index("samples_by_object", samples.c.family_id, samples.c.apgcode)
 
-longest_soups = _of_a_family(
-    "longest_soups",
+patterns = _of_a_family(
+    "collected_patterns",
     Column("number", BigInteger, primary_key=True),
-    Column("lifespan", BigInteger, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("rle", Text, nullable=False),
 )
+
+
+def _histogram(name: str, value: str) -> Table:
+    count = Column("count", BigInteger, nullable=False)
+    return _of_a_family(name, Column(value, BigInteger, primary_key=True), count)
+
+
+def _ranking(name: str, score: str) -> Table:
+    number = Column("number", BigInteger, primary_key=True)
+    return _of_a_family(name, number, Column(score, BigInteger, nullable=False))
+
+
+# Each is keyed by the field of a Tally that it holds.
+histograms = {
+    "lifespans": _histogram("lifespans", "lifespan"),
+    "populations": _histogram("soup_populations", "final_population"),
+    "periods": _histogram("soup_periods", "period"),
+}
+rankings = {
+    "longest": _ranking("longest_soups", "lifespan"),
+    "dying": _ranking("longest_dying", "lifespan"),
+    "largest": _ranking("largest_ashes", "final_population"),
+}

@@ -1,6 +1,6 @@
 """Questions about stored soups. Only `read_soups` takes longer as more soups are stored."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,14 +8,18 @@ from sqlalchemy import ColumnElement, Row, Select, Table, literal, select
 from sqlalchemy.orm import Session
 
 from wormery.search.errors import BadInput
+from wormery.search.life.board import Cells
 from wormery.search.life.patterns.names import name_of
 from wormery.search.life.results import FATES
+from wormery.search.life.soups.collection import Collection
 from wormery.search.life.soups.family import FAMILY_LABELS, Family
-from wormery.search.life.soups.ranges import size
-from wormery.search.life.soups.summary import CensusEntry, SoupSummary
+from wormery.search.life.soups.kinds import family_of, in_family_order
+from wormery.search.life.soups.summary import CensusEntry, Histogram, Lifespans, SoupSummary
+from wormery.search.life.soups.tally import best
 from wormery.search.life.soups.task import Soup
 from wormery.store.soups import models as tables
 from wormery.store.soups.coverage import Coverage, read_coverage
+from wormery.store.soups.members import member_named
 
 ROWS_IN_MEMORY = 2000  # while streaming
 
@@ -29,21 +33,18 @@ class SoupSelection:
     apgcode: str | None = None
     min_lifespan: int | None = None
     longest: int | None = None  # only this many, longest-lived first
+    largest: int | None = None  # only this many, by final population
 
-
-@dataclass(frozen=True)
-class FamilyProgress:
-    family: Family
-    soups: int
-    listed: int  # soups stored with `--keep all`
-    missing: int  # soups not yet done below the highest that is
-    capped: int
+    def __post_init__(self) -> None:
+        if self.longest and self.largest:
+            raise BadInput("Give --longest or --largest, not both.")
 
 
 def family_ids(session: Session) -> dict[Family, int]:
     """In the order of the families, which is the same in every database."""
-    query = select(tables.families.c.id, *(tables.families.c[name] for name in FAMILY_LABELS))
-    return dict(sorted((Family(*row[1:]), row[0]) for row in session.execute(query)))
+    rows = session.execute(select(tables.families)).mappings()
+    ids = {family_of(**{name: row[name] for name in FAMILY_LABELS}): row["id"] for row in rows}
+    return {family: ids[family] for family in sorted(ids, key=in_family_order)}
 
 
 def read_families(session: Session, **traits: Any) -> list[Family]:
@@ -56,49 +57,64 @@ def read_families(session: Session, **traits: Any) -> list[Family]:
 
 
 def coverage_of(session: Session, family: Family) -> Coverage:
-    return read_coverage(session, session.execute(select_family_id(family)).scalar_one())
+    return read_coverage(session, id_of(session, family))
 
 
-def read_progress(session: Session) -> list[FamilyProgress]:
-    found = []
-    for family, family_id in family_ids(session).items():
-        coverage = read_coverage(session, family_id)
-        counted, listed = size(coverage.counted), size(coverage.listed)
-        capped = read_fates(session, family)[0]["capped"]
-        found.append(FamilyProgress(family, counted, listed, coverage.reach - counted, capped))
-    return found
+def id_of(session: Session, family: Family) -> int:
+    return session.execute(select_family_id(family)).scalar_one()
+
+
+def cells_of(session: Session, family: Family, seed: str) -> Cells:
+    if isinstance(family, Collection):
+        return member_named(session, id_of(session, family), seed).cells()
+    return family.cells(seed)
+
+
+def summarise_lifespans(session: Session, family: Family) -> Lifespans:
+    return Lifespans(
+        family, *read_fates(session, family), read_histogram(session, family, "lifespans")
+    )
 
 
 def summarise_family(session: Session, family: Family) -> SoupSummary:
+    ash: dict[str, Any] = {}
+    if has_ash_figures(session, family):
+        ash |= {name: read_histogram(session, family, name) for name in ("populations", "periods")}
+        ash |= {name: read_ranked(session, family, name) for name in ("dying", "largest")}
     return SoupSummary(
-        family,
-        *read_fates(session, family),
-        list(read_lifespans(session, family)),
-        list(read_census(session, family)),
-        read_longest(session, family),
+        **vars(summarise_lifespans(session, family)),
+        census=list(read_census(session, family)),
+        longest=read_ranked(session, family, "longest"),
+        **ash,
     )
 
 
-def read_longest(session: Session, family: Family) -> list[Soup]:
-    """The longest-lived soups that are always kept, longest first."""
-    ranking = tables.longest_soups
-    ranked = session.scalars(select(ranking.c.number).where(_of(ranking, family))).all()
-    found = map(
-        Soup._make, session.execute(_soups(family).where(tables.soups.c.number.in_(ranked)))
-    )
-    return sorted(found, key=lambda soup: (-(soup.lifespan or 0), soup.number))
+def has_ash_figures(session: Session, family: Family) -> bool:
+    """Whether every soup that ended is in the totals and rankings that schema 0006 added."""
+    fates, periods = read_fates(session, family)[0], read_histogram(session, family, "periods")
+    return sum(count for _, count in periods) == fates["settled"] + fates["died"]
+
+
+def read_ranked(session: Session, family: Family, ranking: str) -> list[Soup]:
+    """The soups of one of the RANKINGS, which are always kept. The best comes first."""
+    table = tables.rankings[ranking]
+    ranked = best(row[1:] for row in session.execute(select(table).where(_of(table, family))))
+    query = _soups(family).where(tables.soups.c.number.in_([number for number, _ in ranked]))
+    found = {row.number: Soup._make(row) for row in session.execute(query)}
+    return [found[number] for number, _ in ranked if number in found]
 
 
 def read_fates(session: Session, family: Family) -> tuple[dict[str, int], float]:
     """How many soups met each fate, and the seconds that workers spent on them."""
-    row = session.execute(select(tables.families).filter_by(**family.labels())).one()
+    row = session.execute(select(tables.families).filter_by(**family.stored_labels())).one()
     return {fate: getattr(row, fate) for fate in FATES}, row.seconds
 
 
-def read_lifespans(session: Session, family: Family) -> Iterator[tuple[int, int]]:
-    table = tables.lifespans
-    query = select(table.c.lifespan, table.c["count"]).where(_of(table, family))
-    return map(tuple, _stream(session, query.order_by(table.c.lifespan)))
+def read_histogram(session: Session, family: Family, name: str) -> Histogram:
+    """One of the HISTOGRAMS."""
+    table = tables.histograms[name]
+    query = select(table).where(_of(table, family)).order_by(*table.primary_key)
+    return [(value, count) for _, value, count in session.execute(query)]
 
 
 def read_census(session: Session, family: Family) -> Iterator[CensusEntry]:
@@ -110,7 +126,7 @@ def read_census(session: Session, family: Family) -> Iterator[CensusEntry]:
 
 
 def read_samples(
-    session: Session, family: Family, apgcodes: Collection[str] | None = None
+    session: Session, family: Family, apgcodes: Sequence[str] | None = None
 ) -> dict[str, list[str]]:
     """The seeds of the first few soups that left each object."""
     table = tables.samples
@@ -132,7 +148,9 @@ def read_soups(
     selection = selection or SoupSelection()
     column = tables.soups.c
     query = _soups(family)
-    if selection.seeds:
+    if selection.seeds and isinstance(family, Collection):
+        query = query.where(column.seed.in_(selection.seeds))
+    elif selection.seeds:
         numbers = [family.number_of(seed) for seed in selection.seeds]
         query = query.where(column.number.in_([each for each in numbers if each is not None]))
     if selection.fate:
@@ -142,9 +160,9 @@ def read_soups(
         query = query.where((literal(" ") + column.census).contains(entry, autoescape=True))
     if selection.min_lifespan is not None:
         query = query.where(column.lifespan >= selection.min_lifespan)
-    if selection.longest is not None:
-        query = query.where(column.lifespan.is_not(None)).order_by(column.lifespan.desc())
-        query = query.limit(selection.longest)
+    if most := selection.longest or selection.largest:
+        score = column.lifespan if selection.longest else column.final_population
+        query = query.where(score.is_not(None)).order_by(score.desc()).limit(most)
     return map(Soup._make, _stream(session, query.order_by(column.number)))
 
 
@@ -157,7 +175,7 @@ def _of(table: Table, family: Family) -> ColumnElement[bool]:
 
 
 def select_family_id(family: Family) -> Select:
-    return select(tables.families.c.id).filter_by(**family.labels())
+    return select(tables.families.c.id).filter_by(**family.stored_labels())
 
 
 def _stream(session: Session, query: Select) -> Iterator[Row]:

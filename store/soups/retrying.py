@@ -12,7 +12,8 @@ from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import Soup, tally_of
 from wormery.store.soups.coverage import read_coverage
 from wormery.store.soups.models import families, soups
-from wormery.store.soups.saving import add_tally, drop_unless_listed, in_parts, insert_rows
+from wormery.store.soups.rows import in_parts, insert_rows
+from wormery.store.soups.saving import add_tally, drop_unless_listed
 
 
 def read_method(session: Session, family_id: int) -> int:
@@ -56,4 +57,6 @@ def replace_rows(
     tally = tally_of(soup for soup in rows if soup.number in capped)
     tally.fates["capped"] -= tally.fates.total()
     _, displaced = add_tally(session, family, family_id, tally)
-    drop_unless_listed(session, family_id, numbers | displaced, read_coverage(session, family_id))
+    drop_unless_listed(
+        session, family, family_id, numbers | displaced, read_coverage(session, family_id)
+    )

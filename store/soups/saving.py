@@ -1,24 +1,22 @@
 """Saving soups exactly once: totals, rows and the record of what is done change together."""
 
-from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
-from typing import Any
+from collections.abc import Sequence
 
 from sqlalchemy import ColumnElement, Table, delete, insert, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from wormery.search.life.patterns.names import name_of, named_objects
 from wormery.search.life.results import METHOD
+from wormery.search.life.soups.collection import Collection
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.ranges import Ranges, union, without
-from wormery.search.life.soups.tally import Tally, first_samples, keeps_row, longest_lived
-from wormery.search.life.soups.task import SoupResult
+from wormery.search.life.soups.tally import Ranking, Tally, best, first_samples
+from wormery.search.life.soups.task import SoupResult, notable_rows
 from wormery.store.soups.coverage import Coverage, read_coverage, write_coverage
-from wormery.store.soups.models import census, families, lifespans, longest_soups, samples, soups
+from wormery.store.soups.members import read_members
+from wormery.store.soups.models import census, families, histograms, rankings, samples, soups
 from wormery.store.soups.queries import select_family_id
-
-KEYS_AT_ONCE = 2000  # in one IN (...): far below either database's limit on parameters
-ROWS_AT_ONCE = 100  # in one SQLite VALUES list
+from wormery.store.soups.rows import in_parts, insert_rows
 
 
 def claim_family(session: Session, family: Family) -> int:
@@ -26,7 +24,7 @@ def claim_family(session: Session, family: Family) -> int:
     found = session.scalar(select_family_id(family))
     if found is not None:
         return found
-    session.execute(insert(families).values(method=METHOD, **family.labels()))
+    session.execute(insert(families).values(method=METHOD, **family.stored_labels()))
     return claim_family(session, family)
 
 
@@ -52,9 +50,8 @@ def save_results(session: Session, family: Family, results: Sequence[SoupResult]
         tally.add(result.tally)
     admitted, displaced = add_tally(session, family, family_id, tally)
     candidates = (row for result in new if not result.listed for row in result.rows)
-    notable = [row for row in candidates if keeps_row(row[0], row[2], admitted)]
-    insert_rows(session, soups, family_id, notable)
-    drop_unless_listed(session, family_id, displaced, after)
+    insert_rows(session, soups, family_id, notable_rows(candidates, admitted, family.kept_fates))
+    drop_unless_listed(session, family, family_id, displaced, after)
     return after
 
 
@@ -68,11 +65,11 @@ def name_objects(session: Session, family: Family, family_id: int) -> None:
 
 
 def drop_unless_listed(
-    session: Session, family_id: int, numbers: set[int], coverage: Coverage
+    session: Session, family: Family, family_id: int, numbers: set[int], coverage: Coverage
 ) -> None:
     spare = [number for number in numbers if without([range(number, number + 1)], coverage.listed)]
     for part in in_parts(spare):
-        drop_unless_notable(session, family_id, soups.c.number.in_(part))
+        drop_unless_notable(session, family, family_id, soups.c.number.in_(part))
 
 
 def _unsaved(
@@ -98,13 +95,16 @@ def add_tally(
     sums = {fate: families.c[fate] + count for fate, count in tally.fates.items()}
     this_family = update(families).where(families.c.id == family_id)
     session.execute(this_family.values(seconds=families.c.seconds + tally.seconds, **sums))
-    insert_rows(session, lifespans, family_id, sorted(tally.lifespans.items()), adding=True)
+    for name, table in histograms.items():
+        insert_rows(session, table, family_id, sorted(getattr(tally, name).items()), adding=True)
     rule = family.world.rule
     objects = [(code, name_of(code, rule), count) for code, count in sorted(tally.census.items())]
     insert_rows(session, census, family_id, objects, adding=True)
-    sampled, unsampled = _add_samples(session, family, family_id, tally.samples)
-    ranked, unranked = _add_longest(session, family_id, tally.longest)
-    return sampled | ranked, unsampled | unranked
+    admitted, displaced = _add_samples(session, family, family_id, tally.samples)
+    for name, table in rankings.items():
+        ranked, unranked = _add_ranked(session, table, family_id, getattr(tally, name))
+        admitted, displaced = admitted | ranked, displaced | unranked
+    return admitted, displaced
 
 
 def _add_samples(
@@ -118,73 +118,50 @@ def _add_samples(
             held[code].append(number)
     added, removed = [], []
     for code, numbers in held.items():
-        best = first_samples(numbers + offered[code])
-        added += [(number, code, family.seed(number)) for number in best if number not in numbers]
-        removed += [(number, code) for number in numbers if number not in best]
+        first = first_samples(numbers + offered[code])
+        added += [(number, code) for number in first if number not in numbers]
+        removed += [(number, code) for number in numbers if number not in first]
     for pairs in in_parts(removed):
         by_key = samples.c.number.in_([number for number, _ in pairs])
         exactly = tuple_(samples.c.number, samples.c.apgcode).in_(pairs)
         session.execute(delete(samples).where(ours, by_key, exactly))
-    insert_rows(session, samples, family_id, added)
+    seeds = _seeds(session, family, family_id, [number for number, _ in added])
+    rows = [(*pair, seed) for pair, seed in zip(added, seeds, strict=True)]
+    insert_rows(session, samples, family_id, rows)
     return {row[0] for row in added}, {row[0] for row in removed}
 
 
-def _add_longest(
-    session: Session, family_id: int, offered: list[tuple[int, int]]
+def _seeds(session: Session, family: Family, family_id: int, numbers: list[int]) -> list[str]:
+    if not isinstance(family, Collection):
+        return family.seeds(numbers)
+    members = read_members(session, family_id, numbers)
+    return [members[number].name for number in numbers]
+
+
+def _add_ranked(
+    session: Session, table: Table, family_id: int, offered: Ranking
 ) -> tuple[set[int], set[int]]:
-    ours = longest_soups.c.family_id == family_id
-    query = select(longest_soups.c.number, longest_soups.c.lifespan).where(ours)
-    held = {(number, lifespan) for number, lifespan in session.execute(query)}
-    best = set(longest_lived([*held, *offered]))
-    removed = {number for number, _ in held - best}
-    session.execute(delete(longest_soups).where(ours, longest_soups.c.number.in_(removed)))
-    insert_rows(session, longest_soups, family_id, list(best - held))
-    return {number for number, _ in best - held}, removed
+    if not offered:
+        return set(), set()
+    ours = table.c.family_id == family_id
+    held = {(number, score) for _, number, score in session.execute(select(table).where(ours))}
+    ranked = set(best({*held, *offered}))
+    if removed := {number for number, _ in held - ranked}:
+        session.execute(delete(table).where(ours, table.c.number.in_(removed)))
+    insert_rows(session, table, family_id, list(ranked - held))
+    return {number for number, _ in ranked - held}, removed
 
 
-def drop_unless_notable(session: Session, family_id: int, which: ColumnElement[bool]) -> None:
-    """Delete the rows of these soups, except those that `keeps_row` names."""
-    ours = soups.c.family_id == family_id
-    rows = session.execute(select(soups.c.number, soups.c.fate).where(ours, which)).all()
-    for part in map(dict, in_parts(rows)):
-        notable: set[int] = set()
-        for table in samples, longest_soups:
-            named = select(table.c.number).filter_by(family_id=family_id)
-            notable.update(session.scalars(named.where(table.c.number.in_(part))))
-        ordinary = [number for number, fate in part.items() if not keeps_row(number, fate, notable)]
-        session.execute(delete(soups).where(ours, soups.c.number.in_(ordinary)))
-
-
-def insert_rows(
-    session: Session, table: Table, family_id: int, rows: Sequence[tuple], adding: bool = False
+def drop_unless_notable(
+    session: Session, family: Family, family_id: int, which: ColumnElement[bool]
 ) -> None:
-    """Insert tuples of the columns after `family_id`, at the driver's speed.
-
-    A row whose key is taken is left out, or with `adding` its count is added to the old one.
-    """
-    if not rows:
-        return
-    connection = session.connection()
-    start, end = f"INSERT INTO {table.name}", "ON CONFLICT DO NOTHING"
-    if adding:
-        key = ", ".join(table.primary_key.columns.keys())
-        end = f"ON CONFLICT ({key}) DO UPDATE SET count = {table.name}.count + excluded.count"
-    columns = list(table.columns)[1:]
-    if connection.dialect.name == "postgresql":
-        types = ("text" if column.type.python_type is str else "bigint" for column in columns)
-        arrays = ", ".join(f"%b::{name}[]" for name in types)
-        statement = f"{start} SELECT {family_id:d}, * FROM unnest({arrays}) {end}"
-        connection.exec_driver_sql(statement, tuple(map(list, zip(*rows, strict=True))))
-        return
-    marks = f"({family_id:d}{', ?' * len(columns)})"
-    whole = len(rows) - len(rows) % ROWS_AT_ONCE
-    for some, at_once in (rows[:whole], ROWS_AT_ONCE), (rows[whole:], 1):
-        if some:
-            values = [tuple(chain.from_iterable(part)) for part in in_parts(some, at_once)]
-            statement = f"{start} VALUES {', '.join([marks] * at_once)} {end}"
-            connection.exec_driver_sql(statement, values)
-
-
-def in_parts(items: Collection[Any], at_once: int = KEYS_AT_ONCE) -> Iterator[list[Any]]:
-    ordered = list(items)
-    return (ordered[start : start + at_once] for start in range(0, len(ordered), at_once))
+    """Delete the rows of these soups, except the `notable_rows`."""
+    ours = soups.c.family_id == family_id
+    query = select(soups.c.number, soups.c.seed, soups.c.fate).where(ours, which)
+    for part in in_parts(session.execute(query).all()):
+        numbers, notable = {row.number for row in part}, set[int]()
+        for table in samples, *rankings.values():
+            named = select(table.c.number).filter_by(family_id=family_id)
+            notable.update(session.scalars(named.where(table.c.number.in_(numbers))))
+        numbers -= {row[0] for row in notable_rows(part, notable, family.kept_fates)}
+        session.execute(delete(soups).where(ours, soups.c.number.in_(numbers)))

@@ -19,7 +19,8 @@ from wormery.search.life.patterns.cells import (
 from wormery.search.life.patterns.orbits import STILL, Orbit, find_orbit, history
 from wormery.search.life.polling import polled
 
-MAX_CUTS = 8  # tried along each axis, for an object that goes right round a torus
+# Tried along each axis, for an object that goes right round a torus. A small torus tries them all.
+MAX_CUTS, SMALL_TORUS = 8, 49
 
 
 def objects_on_board(cells: Cells, board: Board) -> Codes:
@@ -74,10 +75,11 @@ def _cuts(cells: Cells, board: Board) -> list[tuple[int, int]]:
     if board.kind != "torus":
         return [(0, 0)]
     xs, ys = (sorted(set(places)) for places in cells.T.tolist())
-    return list(product(_shifts(xs, board.cols), _shifts(ys, board.rows)))
+    most = None if board.rows * board.cols <= SMALL_TORUS else MAX_CUTS
+    return list(product(_shifts(xs, board.cols)[:most], _shifts(ys, board.rows)[:most]))
 
 
 def _shifts(places: list[int], length: int) -> list[int]:
     gaps = {place: (place - places[i - 1]) % length for i, place in enumerate(places)}
     widest = max(gaps.values())
-    return [-place for place in places if gaps[place] == widest][:MAX_CUTS]
+    return [-place for place in places if gaps[place] == widest]

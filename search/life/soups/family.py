@@ -4,30 +4,34 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wormery.search.errors import BadInput
-from wormery.search.life.board import MAX_BOARD_SIDE, Board, Cells
+from wormery.search.life.board import MAX_BOARD_SIDE, Board, Cells, Grids
 from wormery.search.life.rules.rule import LIFE, LifeRule, parse_life_rule
-from wormery.search.life.soups.source import Grids, Sample
 from wormery.search.life.soups.symmetries import Symmetry, parse_symmetry
 
 DEFAULT_ROOT = "wormery-"
 MAX_ROOT_LENGTH = 200
 MAX_SOUPS = 10**15  # in one family: the totals must fit in 64 bits
 DENSITY_LEVELS = 1 << 16
-FAMILY_LABELS = ("root", "symmetry", "rows", "cols", "density", "board", "rule")
+TRAITS = ("symmetry", "rows", "cols", "density", "board", "rule")
+FAMILY_LABELS = ("root", *TRAITS, "kind")
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Family:
     """The soups ROOT0, ROOT1, ...: `rows` by `cols` random cells, and their symmetric images.
 
-    It is a `Source`, in which each soup counts once.
+    kinds.py lists the other kinds of family.
     """
+
+    kind: ClassVar[str] = "random"
+    lacks: ClassVar[tuple[str, ...]] = ()  # the labels that mean nothing for this kind
+    kept_fates: ClassVar[tuple[str, ...]] = ("capped",)  # Such soups always have a row.
 
     root: str = DEFAULT_ROOT
     symmetry: str = "C1"
@@ -42,6 +46,9 @@ class Family:
             raise BadInput(f"a root is at most {MAX_ROOT_LENGTH} printable characters")
         object.__setattr__(self, "symmetry", parse_symmetry(self.symmetry))
         object.__setattr__(self, "rule", parse_life_rule(self.rule).name)
+        self._check_size()
+
+    def _check_size(self) -> None:
         if not 0 <= self.density <= 1:
             raise BadInput(f"the density must be from 0 to 1, not {self.density}")
         longest = MAX_BOARD_SIDE // 2 if self._symmetry.images else MAX_BOARD_SIDE
@@ -59,29 +66,39 @@ class Family:
         Board(self.board, *self.shape)
 
     def __str__(self) -> str:
+        return self._title() + ("" if self.rule == LIFE.name else f", {self.rule}")
+
+    def _title(self) -> str:
         return (
             f"root '{self.root}', {self.symmetry}, {self.rows}x{self.cols}, "
             f"density {self.density}, {self.board}"
-        ) + ("" if self.rule == LIFE.name else f", {self.rule}")
+        )
 
     @classmethod
     def of_seed(cls, seed: str, **traits: Any) -> "Family":
         """A family whose soups are made as this seed's is."""
         return cls(seed.rstrip("0123456789")[:MAX_ROOT_LENGTH], **traits)
 
-    def labels(self) -> dict[str, Any]:
-        """What names it in the database, in an export and in JSON."""
+    def stored_labels(self) -> dict[str, Any]:
+        """What names it in the database, where a null would not keep families apart."""
         return {name: getattr(self, name) for name in FAMILY_LABELS}
 
+    def labels(self) -> dict[str, Any]:
+        """What names it in an export and in JSON."""
+        return self.stored_labels() | dict.fromkeys(self.lacks)
+
     def traits(self) -> dict[str, Any]:
-        """All that it has besides its root."""
-        return {name: value for name, value in self.labels().items() if name != "root"}
+        """The options that it has besides its root."""
+        labels = self.labels()
+        return {name: labels[name] for name in TRAITS if labels[name] is not None}
 
     def overlaps(self, other: "Family") -> bool:
         """Whether the two share soups, as roots `node1` and `node11` do from `node110` on."""
+        if {self.kind, other.kind} != {Family.kind} or self.traits() != other.traits():
+            return False
         shorter, longer = sorted([self, other], key=lambda family: len(family.root))
         first = shorter.number_of(longer.seed(0))
-        return self.traits() == other.traits() and first is not None and first < MAX_SOUPS
+        return first is not None and first < MAX_SOUPS
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -95,7 +112,7 @@ class Family:
         return Board(self.board, rows, cols, LifeRule(self.rule))
 
     def seed(self, number: int) -> str:
-        return f"{self.root}{number}"
+        return self.seeds([number])[0]
 
     def seeds(self, numbers: Iterable[int]) -> list[str]:
         return [f"{self.root}{number}" for number in numbers]
@@ -114,10 +131,6 @@ class Family:
         """The soups with these seeds of the family, each of `shape`."""
         grids = self._random_cells(seeds).reshape(len(seeds), self.rows, self.cols)
         return self._symmetry.soups(grids)
-
-    def sample(self, numbers: range) -> Sample:
-        every = np.arange(numbers.start, numbers.stop)
-        return Sample(every, self.grids(self.seeds(numbers)), np.ones_like(every))
 
     @property
     def _symmetry(self) -> Symmetry:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from wormery.search.errors import BadInput
-from wormery.search.life.soups.source import Grids
+from wormery.search.life.board import Grids
 
 # Where each image sends the cell (x, y). A symmetric soup adds its images in turn.
 IMAGES: dict[str, tuple[str, ...]] = {

@@ -5,78 +5,101 @@ were cut into batches, nor on the order in which the batches finished.
 """
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wormery.search.life.results import FATES, UNKNOWN, Batch
+from wormery.search.life.results import DIED, FATES, SETTLED, UNKNOWN, Batch
 
-LONGEST_KEPT = 100
+RANKED = 100  # soups in each ranking
 SAMPLES_KEPT = 3
+HISTOGRAMS = ("lifespans", "populations", "periods")  # of the soups that settled or died
+RANKINGS = ("longest", "dying", "largest")
+FEW_VALUES = 1 << 16  # Up to here, counting in an array is quicker than sorting.
 
 Integers = NDArray[np.int64]
+Ranking = list[tuple[int, int]]  # (number, score), best first
 
 
 @dataclass
 class Tally:
     fates: Counter[str] = field(default_factory=Counter)
-    lifespans: Counter[int] = field(default_factory=Counter)
     census: Counter[str] = field(default_factory=Counter)
     samples: dict[str, list[int]] = field(default_factory=dict)  # each object's first soups
-    longest: list[tuple[int, int]] = field(default_factory=list)  # (number, lifespan)
+    lifespans: Counter[int] = field(default_factory=Counter)
+    populations: Counter[int] = field(default_factory=Counter)  # final ones
+    periods: Counter[int] = field(default_factory=Counter)
+    longest: Ranking = field(default_factory=list)  # by lifespan
+    dying: Ranking = field(default_factory=list)  # by lifespan, of those that died
+    largest: Ranking = field(default_factory=list)  # by final population, of those that settled
     seconds: float = 0.0  # of workers' time
 
     @classmethod
     def of(cls, batch: Batch, numbers: Integers, weights: Integers) -> "Tally":
-        ended = batch.lifespans != UNKNOWN
-        ranked = np.argsort(-batch.lifespans, kind="stable")[: min(LONGEST_KEPT, ended.sum())]
-        lifespans, places = np.unique(batch.lifespans[ended], return_inverse=True)
-        owners = batch.owners()
+        owners, ended = batch.owners(), batch.lifespans != UNKNOWN
+        weights_of_ended = weights[ended]
         return cls(
             _sums(FATES, batch.fates, weights),
-            _sums(lifespans.tolist(), places, weights[ended]),
             _sums(batch.codes, batch.objects, batch.counts * weights[owners]),
             _samples(batch, numbers[owners]),
-            list(zip(numbers[ranked].tolist(), batch.lifespans[ranked].tolist(), strict=True)),
+            _histogram(batch.lifespans[ended], weights_of_ended),
+            _histogram(batch.final_populations[ended], weights_of_ended),
+            _histogram(batch.periods[ended], weights_of_ended),
+            _ranking(numbers, batch.lifespans, ended),
+            _ranking(numbers, batch.lifespans, batch.fates == DIED),
+            _ranking(numbers, batch.final_populations, batch.fates == SETTLED),
         )
 
     def add(self, other: "Tally") -> None:
         """Fold in the tally of other soups, which is left unchanged."""
-        self.fates.update(other.fates)
-        self.lifespans.update(other.lifespans)
-        self.census.update(other.census)
+        for name in "fates", "census", *HISTOGRAMS:
+            getattr(self, name).update(getattr(other, name))
         for code, numbers in other.samples.items():
             self.samples[code] = first_samples(self.samples.get(code, []) + numbers)
-        self.longest = longest_lived(self.longest + other.longest)
+        for name in RANKINGS:
+            setattr(self, name, best(getattr(self, name) + getattr(other, name)))
         self.seconds += other.seconds
 
     def notable(self) -> set[int]:
-        """The numbers of the longest-lived soups and of the samples."""
-        return {number for number, _ in self.longest}.union(*self.samples.values())
-
-
-def keeps_row(number: int, fate: str, notable: Container[int]) -> bool:
-    """Whether a soup has a row under `--keep notable`."""
-    return number in notable or fate == "capped"
+        """The numbers of the ranked soups and of the samples."""
+        ranked = {number for name in RANKINGS for number, _ in getattr(self, name)}
+        return ranked.union(*self.samples.values())
 
 
 def first_samples(numbers: list[int]) -> list[int]:
     return sorted(numbers)[:SAMPLES_KEPT]
 
 
-def longest_lived(soups: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """Of (number, lifespan) pairs. A tie goes to the lower number."""
-    return sorted(soups, key=lambda soup: (-soup[1], soup[0]))[:LONGEST_KEPT]
+def best(soups: Iterable[tuple[int, int]]) -> Ranking:
+    """A tie goes to the lower number."""
+    return sorted(soups, key=lambda soup: (-soup[1], soup[0]))[:RANKED]
 
 
 def _sums(keys: Sequence[Any], places: NDArray[np.integer], amounts: Integers) -> Counter[Any]:
     """Each amount goes to the key at its place."""
     sums = np.zeros(len(keys), np.int64)
     np.add.at(sums, places, amounts)
-    return +Counter(dict(zip(keys, sums.tolist(), strict=True)))
+    present = np.flatnonzero(sums)
+    pairs = zip(present.tolist(), sums[present].tolist(), strict=True)
+    return Counter({keys[place]: total for place, total in pairs})
+
+
+def _histogram(values: Integers, weights: Integers) -> Counter[int]:
+    if (most := values.max(initial=0)) < FEW_VALUES:
+        return _sums(range(most + 1), values, weights)
+    distinct, places = np.unique(values, return_inverse=True)
+    return _sums(distinct.tolist(), places, weights)
+
+
+def _ranking(numbers: Integers, scores: Integers, eligible: NDArray[np.bool_]) -> Ranking:
+    scores = np.where(eligible, scores, UNKNOWN)
+    least = np.partition(scores, -RANKED)[-RANKED] if len(scores) > RANKED else 0
+    places = np.flatnonzero(scores >= max(least, 0))
+    places = places[np.argsort(-scores[places], kind="stable")[:RANKED]]
+    return list(zip(numbers[places].tolist(), scores[places].tolist(), strict=True))
 
 
 def _samples(batch: Batch, owners: Integers) -> dict[str, list[int]]:

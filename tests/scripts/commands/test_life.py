@@ -166,7 +166,11 @@ def test_the_pattern_or_its_ash_can_be_saved():
         (["3o!\n4o!", "-o", "a.png"], "-o saves one pattern, and the argument holds several"),
         (["3o!\n4o!", "--watch"], "the second starts on line 2"),
         (["missing.rle"], "Cannot read missing.rle"),
-        (["."], "Cannot read ."),
+        (["empty"], "The folder empty has no files"),
+        (["good.rle", "3o!", "-o", "a.png"], "one pattern, and the argument holds a second"),
+        (["3o!", "--json", "--csv"], "not both"),
+        (["--seed", "3x3-512-torus"], "must be below 512"),
+        (["--seed", "3x3-5-torus", "--board", "plane"], "leave out --board"),
         (["999999999999o!"], "past the limit"),
         (["3o!", "--seed", "ref-0"], "not both"),
         (["3o!", "--rows", "9"], "--board"),
@@ -174,7 +178,7 @@ def test_the_pattern_or_its_ash_can_be_saved():
         (["3o!", "--board", "torus", "--cols", "2"], "outside the board"),
         (["3o!", "--ash"], "add -o"),
         (["3o!", "-o", "picture.bmp"], "picture.bmp"),
-        (["high.rle", "-o", "high.rle"], "being read"),
+        (["good.rle", "-o", "good.rle"], "being read"),
         (["--watch", "--json"], "only animates"),
         (["--watch", "--rows", "999999999"], "at most 2,048"),
         (["--seed", "a\nb"], "cannot be printed"),
@@ -182,6 +186,8 @@ def test_the_pattern_or_its_ash_can_be_saved():
 )
 def test_bad_input_is_refused(arguments, cause):
     Path("high.rle").write_text("#N replicator\nx = 3, y = 1, rule = B03/S23\n3o!")
+    Path("good.rle").write_text("3o!")
+    Path("empty").mkdir()
     assert cause in refused("life", *arguments)
 
 

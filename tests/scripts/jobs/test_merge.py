@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from tests.soups import REF, contents, result, save
 from wormery.scripts.jobs import merge as merging
-from wormery.scripts.jobs.soups import SoupJob
+from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.search.errors import BadInput, WormeryError
 from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.family import Family

@@ -10,7 +10,7 @@ from sqlalchemy import text
 from tests.command_line import call
 from tests.scripts.jobs.test_merge import filled, merge
 from tests.soups import REF, contents, result, save
-from wormery.scripts.jobs.soups import SoupJob
+from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.search.life.results import METHOD
 from wormery.search.life.soups.task import Soup, SoupResult, tally_of
 from wormery.search.pools.task import Context
@@ -103,4 +103,4 @@ def test_a_rule_that_explodes_is_reported_early_and_each_limit_is_stored(caplog)
         call("soups", "--rule", "Seeds", "--count", 20, "--workers", 1)
     assert "16 of the first 16 soups are capped" in caplog.text
     assert "try --board torus" in caplog.text
-    assert call("export", "soups").stdout.count(",B2/S,activity\n") == 20
+    assert call("export", "soups").stdout.count(",B2/S,activity,") == 20

@@ -1,10 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
 from tests.soups import REF, contents, result, save
 from wormery.scripts.jobs.job import Progress
-from wormery.scripts.jobs.soups import BATCHES_A_SECOND, SoupJob
+from wormery.scripts.jobs.soups.job import SoupJob
+from wormery.scripts.jobs.soups.lane import BATCHES_A_SECOND
 from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.ranges import without
 from wormery.search.life.soups.tally import Tally
@@ -101,9 +102,10 @@ def test_batches_lengthen_on_many_cores(started):
 class Choosy:
     """A back end that leaves every fiftieth soup, and claims to be very fast."""
 
-    def run(self, source, numbers, listed, context):
+    def run(self, task, context):
+        numbers, listed = task.numbers, task.listed
         done = without([numbers], [range(n, n + 1) for n in numbers if n % 50 == 7])
-        parts = [Cpu().run(source, span, listed, context) for span in done]
+        parts = [Cpu().run(replace(task, numbers=span), context) for span in done]
         tally = Tally()
         for part in parts:
             tally.add(part.tally)

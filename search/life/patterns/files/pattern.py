@@ -21,6 +21,7 @@ class Pattern:
     board: Board = PLANE  # the one that the file names
     line: int = 1  # where it starts in the file
     rule: LifeRule | None = None  # if the file names one
+    title: str | None = None  # likewise
 
     @classmethod
     def around(cls, cells: Cells, board: Board = PLANE) -> "Pattern":

@@ -6,9 +6,10 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import BinaryIO
 
-from wormery.search.errors import BadInput
+from wormery.search.errors import BadInput, Complain, raise_it
 from wormery.search.life.patterns import apgcodes
 from wormery.search.life.patterns.files.formats import (
     coordinates,
@@ -21,16 +22,19 @@ from wormery.search.life.patterns.files.formats import (
 from wormery.search.life.patterns.files.pattern import Pattern
 from wormery.search.life.patterns.files.rules import rule_in_comments
 from wormery.search.life.patterns.files.sections import sections, within_prose
-from wormery.search.life.patterns.files.text import PAIR, Fault, Text, on_line
+from wormery.search.life.patterns.files.text import PAIR, Fault, Text
 from wormery.search.life.patterns.names import find_named
 from wormery.search.life.rules.rule import LIFE
 
 MAX_FILE_BYTES = 16 << 20
 GZIP_MAGIC = b"\x1f\x8b"
 APGCODE = re.compile(r"(?:x[spq]|yl|ov_[spq])[0-9]+(?:_\w*)?")
+MAX_TITLE = 200  # characters
+
+_TITLE = re.compile(r"\s*+(?:#N\s|!\s*+(?i:name):)\s*+(.+)")
 
 
-def read_patterns(file: BinaryIO, name: str) -> Iterator[Pattern]:
+def read_patterns(file: BinaryIO, name: str, complain: Complain = raise_it) -> Iterator[Pattern]:
     """Read the file now, and parse each pattern when it is asked for."""
     data = file.read(MAX_FILE_BYTES + 1)
     if data.startswith(GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
@@ -40,28 +44,36 @@ def read_patterns(file: BinaryIO, name: str) -> Iterator[Pattern]:
             raise BadInput(f"{name}: the gzip file is damaged: {error}") from None
     if len(data) > MAX_FILE_BYTES:
         raise BadInput(f"{name}: a pattern file is at most {MAX_FILE_BYTES >> 20} MB, unpacked")
-    return parse_patterns(data.decode(errors="replace"), name)
+    return parse_patterns(data.decode(errors="replace"), name, complain)
 
 
-def parse_patterns(string: str, name: str) -> Iterator[Pattern]:
+def parse_patterns(string: str, name: str, complain: Complain = raise_it) -> Iterator[Pattern]:
     """One pattern or more. A fault is reported as `name, line N: cause`."""
     # Each of several joined files may bring its own byte-order mark and line ends.
     string = re.sub(r"(?<!\r)\r++\n", "\n", string.replace("\ufeff", "")).replace("\r", "\n")
-    found = False
-    try:
-        if "\0" in string:
-            raise Fault(1, "this is not plain text: save the pattern as UTF-8")
-        for section in sections(Text(string)):
-            for pattern in _patterns(section):
-                found = True
-                yield pattern
-        if not found:
-            raise Fault(1, "the file holds no pattern")
-    except Fault as fault:
-        raise BadInput(f"{name}, {fault}") from None
+    if "\0" in string:
+        raise BadInput(f"{name}, line 1: this is not plain text: save the pattern as UTF-8")
+    is_empty = True
+    for found in _patterns_or_faults(sections(Text(string))):
+        is_empty = False
+        if isinstance(found, Fault):
+            complain(BadInput(f"{name}, {found}"))
+        else:
+            yield found
+    if is_empty:
+        raise BadInput(f"{name}, line 1: the file holds no pattern")
 
 
-def _patterns(text: Text) -> Iterator[Pattern]:
+def _patterns_or_faults(texts: Iterator[Text]) -> Iterator[Pattern | Fault]:
+    """A fault ends only its own section."""
+    for text in texts:
+        try:
+            yield from _patterns(text)
+        except Fault as fault:
+            yield fault
+
+
+def _patterns(text: Text) -> Iterator[Pattern | Fault]:
     number, first = next(text.content(), (text.first_line, ""))
     after = Text("")
     if header := rle.HEADER.search(text.string):
@@ -86,16 +98,28 @@ def _patterns(text: Text) -> Iterator[Pattern]:
     elif plaintext.is_picture(text):
         pattern = plaintext.read(text)
     elif first:
-        pattern, after = rle.read(text)
+        try:
+            pattern, after = rle.read(text)
+        except Fault as fault:  # in what may be the first of a list
+            yield fault
+            end = text.string.find("!", text.string.index(first)) + 1
+            yield from _patterns_in_prose(text.after(end or len(text.string)))
+            return
     else:
         return
-    yield replace(pattern, line=number)
+    yield replace(pattern, line=number, title=_title(text, number))
     yield from _patterns_in_prose(after)
 
 
-def _patterns_in_prose(text: Text) -> Iterator[Pattern]:
-    for section in within_prose(text):
-        yield from _patterns(section)
+def _patterns_in_prose(text: Text) -> Iterator[Pattern | Fault]:
+    if text.string.strip():
+        yield from _patterns_or_faults(within_prose(text))
+
+
+def _title(text: Text, first_line: int) -> str | None:
+    above = takewhile(lambda line: line[0] < first_line, text.lines())
+    titles = [match[1][:MAX_TITLE] for _, line in above if (match := _TITLE.match(line))]
+    return titles[-1] if titles else None
 
 
 def _is_list_of_names(text: Text) -> bool:
@@ -106,7 +130,7 @@ def _is_list_of_names(text: Text) -> bool:
     )
 
 
-def _apgcodes(text: Text) -> Iterator[Pattern]:
+def _apgcodes(text: Text) -> Iterator[Pattern | Fault]:
     """One a line, or names of objects, and then whatever follows them."""
     rule = rule_in_comments(text)
     for number, line in text.content():
@@ -115,7 +139,10 @@ def _apgcodes(text: Text) -> Iterator[Pattern]:
             rest = text.string.split("\n", number - text.first_line)[-1]
             yield from _patterns(Text(rest, number))
             return
-        with on_line(number):
+        try:
             pattern = Pattern.around(apgcodes.decode(named.code if named else line), rule.board)
+        except BadInput as error:
+            yield Fault(number, error)
+            continue
         foreign = named.rule if named and named.rule != LIFE else None
-        yield replace(pattern, line=number, rule=rule.named or foreign)
+        yield replace(pattern, line=number, rule=rule.named or foreign, title=line[:MAX_TITLE])

@@ -17,11 +17,13 @@ _LANDMARK = re.compile(
 )
 
 # With no header: an apgcode alone on its line, two rows of a picture or more, or lines of runs.
+# A whole line that starts and ends as runs do is a pattern too, so that its fault is reported.
 _RUNS = r"[0-9bo$.Axy][0-9bo$.Axy \t]*+"
 _LOOSE = re.compile(
     rf"""(?:^|(?<=!))[ \t]*+(?:
         (?P<apgcode> x[spq][0-9]+_[0-9a-z]+ [ \t]*+$ )
       | (?P<rows> [.Oo*\#]++[ \t]*+$ (?: \s++[.Oo*\#]++[ \t]*+$ )++ )
+      | (?P<faulty> ^(?=[0-9]*+[bo][0-9bo]*+\$) [0-9bo$.Axy]++ [^\s!]++ ! [ \t]*+$ )
       | (?P<runs> (?![0-9. \t]++$) {_RUNS} (?: \n\s*+ (?:{_RUNS}(?=!|$)|\#.*+) )*+ (?:\s*+!)? )
     )""",
     re.M | re.X,

@@ -1,10 +1,12 @@
 """Writing RLE, as Golly does."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from wormery.search.life.board import PLANE, Board, Cells
+from wormery.search.life.patterns.cells import pack, starts_of_runs, unpack
 from wormery.search.life.patterns.files.pattern import Pattern
 from wormery.search.life.patterns.files.rules import BOARD_LETTERS
 
@@ -22,23 +24,29 @@ def to_rle(cells: Cells, board: Board = PLANE, name: str = "", comments: Sequenc
         pattern, rule = Pattern.around(cells), board.rule.name
     lines.append(f"x = {pattern.cols}, y = {pattern.rows}, rule = {rule}")
     lines.append("")
-    for length, tag in _runs(pattern.cells):
-        run = f"{length}{tag}" if length > 1 else tag * length
+    for run in _runs(pattern.cells):
         if len(lines[-1]) + len(run) > LINE_LENGTH:
             lines.append("")
         lines[-1] += run
     return "\n".join(lines) + "\n"
 
 
-def _runs(cells: Cells) -> Iterator[tuple[int, str]]:
-    """Lengths, which may be 0, and tags."""
-    cells = cells[np.lexsort(cells.T)]
-    starts = np.flatnonzero((np.diff(cells, axis=0, prepend=[[-2, -2]]) != (1, 0)).any(axis=1))
-    lengths = np.diff(starts, append=len(cells))
+def to_runs(cells: Cells) -> str:
+    """RLE on one line, with no header, of distinct cells whose frame starts at (0, 0)."""
+    return "".join(_runs(cells))
+
+
+def _runs(cells: Cells) -> Iterator[str]:
+    def run(length: int, tag: str) -> str:
+        return f"{length}{tag}" if length > 1 else tag * length
+
+    keys = np.sort(pack(cells))
+    starts = starts_of_runs(keys - np.arange(len(keys)))
+    bounds = pairwise([*starts.tolist(), len(keys)])
     column = row = 0
-    for x, y, length in zip(*cells[starts].T.tolist(), lengths.tolist(), strict=True):
-        yield y - row, "$"
-        yield x - (column if y == row else 0), "b"
-        yield length, "o"
-        column, row = x + length, y
-    yield 1, "!"
+    for (x, y), (start, stop) in zip(unpack(keys[starts]).tolist(), bounds, strict=True):
+        yield run(y - row, "$")
+        yield run(x - (column if y == row else 0), "b")
+        yield run(stop - start, "o")
+        column, row = x + stop - start, y
+    yield "!"

@@ -1,18 +1,16 @@
 import statistics
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from tests.soups import REF, reference, result
 from wormery.search.life import engine
 from wormery.search.life.results import CAPPED, UNKNOWN
-from wormery.search.life.soups import cpu
+from wormery.search.life.soups import settling
 from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.family import Family
-from wormery.search.life.soups.source import Sample
-from wormery.search.life.soups.task import SoupTask
+from wormery.search.life.soups.task import Soup, SoupTask, tally_of
 from wormery.search.pools.task import Context
 
 
@@ -29,7 +27,7 @@ def test_rows_match_the_reference():
 @pytest.mark.parametrize("at_once", [37, 1000])
 def test_the_tally_and_the_notable_rows_follow_from_all_the_rows(at_once, monkeypatch):
     rows = result(100, 700).rows
-    monkeypatch.setattr(cpu, "SOUPS_AT_ONCE", at_once)
+    monkeypatch.setattr(settling, "SOUPS_AT_ONCE", at_once)
     notable = SoupTask(REF, range(100, 700), listed=False, back_end=Cpu()).run(Context())
     tally = notable.tally
 
@@ -37,6 +35,13 @@ def test_the_tally_and_the_notable_rows_follow_from_all_the_rows(at_once, monkey
     assert tally.lifespans == Counter(row[3] for row in rows)
     assert tally.census == sum((Counter(census_of(row)) for row in rows), Counter())
     assert tally.longest == [(row[0], row[3]) for row in sorted(rows, key=lambda r: -r[3])[:100]]
+    assert tally.populations == Counter(row[5] for row in rows)
+    assert tally.periods == Counter(row[6] for row in rows)
+    assert tally.dying == [
+        (row[0], row[3]) for row in sorted(rows, key=lambda r: -r[3]) if not row[5]
+    ]
+    assert tally.largest == [(row[0], row[5]) for row in sorted(rows, key=lambda r: -r[5])[:100]]
+    assert replace(tally, seconds=0) == tally_of(map(Soup._make, rows))
     assert tally.samples == {
         code: [row[0] for row in rows if code in census_of(row)][:3] for code in tally.census
     }
@@ -55,7 +60,7 @@ def test_a_stopped_task_returns_the_soups_it_finished(monkeypatch):
             return self.done >= 20
 
     expected = result(5, 25).rows
-    monkeypatch.setattr(cpu, "SOUPS_AT_ONCE", 10)
+    monkeypatch.setattr(settling, "SOUPS_AT_ONCE", 10)
     partial = SoupTask(REF, range(5, 500), listed=True, back_end=Cpu()).run(StopsAfterAWhile())
     assert (partial.done, partial.rows) == ([range(5, 25)], expected)
 
@@ -77,7 +82,7 @@ def test_a_stop_during_a_slow_soup_keeps_the_soups_before_it():
 
 def test_a_switch_engine_has_a_census_and_no_lifespan():
     grown = result(107460, 107461, "notable", Family("agg-"))
-    [(_, seed, fate, lifespan, _, population, period, census, _)] = grown.rows
+    [(_, seed, fate, lifespan, _, population, period, census, _, _)] = grown.rows
     assert (seed, fate, lifespan, population, period) == ("agg-107460", "grows", None, None, None)
     assert "yl144_1_16_afb5f3db909e60548f086e22ee3353ac:1" in census.split()
     assert not grown.tally.lifespans and not grown.tally.longest
@@ -89,7 +94,7 @@ def test_a_capped_soup_always_keeps_its_row(monkeypatch):
         batch.fates[-1], batch.lifespans[-1] = CAPPED, UNKNOWN
         return batch
 
-    monkeypatch.setattr(engine, "settle_batch", capping_the_last)
+    monkeypatch.setattr(settling, "settle_batch", capping_the_last)
     capped = SoupTask(Family(density=0), range(200), listed=False, back_end=Cpu()).run(Context())
     assert [row[0] for row in capped.rows] == [*range(100), 199]
     assert capped.tally.fates == {"died": 199, "capped": 1}
@@ -102,31 +107,3 @@ def test_lifespans_are_near_johnstons(board, mean, median):
     # Three standard errors of so small a sample, and the 3% by which docs/life.md differs.
     assert statistics.mean(lifespans) == pytest.approx(mean, rel=0.1)
     assert statistics.median(lifespans) == pytest.approx(median, rel=0.1)
-
-
-@dataclass(frozen=True)
-class Repeating:
-    """Soup n is ref-(n // 3). With `weighed`, the first of each three stands for them all."""
-
-    weighed: bool
-    shape, world = REF.shape, REF.world
-
-    def seeds(self, numbers):
-        return REF.seeds(number // 3 for number in numbers)
-
-    def sample(self, numbers):
-        kept = np.array([n for n in numbers if n % 3 == 0 or not self.weighed], np.int64)
-        return Sample(kept, REF.grids(self.seeds(kept)), np.full(len(kept), 1 + 2 * self.weighed))
-
-
-@pytest.mark.parametrize("at_once", [2, 50])
-def test_a_source_may_weigh_one_pattern_for_several(at_once, monkeypatch):
-    monkeypatch.setattr(cpu, "SOUPS_AT_ONCE", at_once)
-    few, every = (
-        SoupTask(Repeating(weighed), range(120), True, Cpu()).run(Context())
-        for weighed in (True, False)
-    )
-    assert (few.done, few.rows) == ([range(120)], every.rows[::3])
-    for total in "fates", "lifespans", "census":
-        assert getattr(few.tally, total) == getattr(every.tally, total)
-    assert few.tally.fates.total() == 120

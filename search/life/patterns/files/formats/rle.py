@@ -86,6 +86,11 @@ def decode(text: Text, is_alive: Callable[[str], bool]) -> Cells:
     return runs.cells()
 
 
+def cells_of_runs(runs: str) -> Cells:
+    """Of runs that wormery wrote."""
+    return decode(Text(runs), "o".__eq__)
+
+
 def state_of(letter: str) -> int:
     """A to X are the states 1 to 24."""
     return ord(letter) - ord("A") + 1

@@ -1,62 +1,36 @@
-"""The soup run: which soups to hand out next, and saving what comes back."""
+"""The run of one family: which soups to hand out next, and saving what comes back."""
 
 import logging
 import shlex
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from math import prod
+from dataclasses import replace
+from math import inf, prod
 
 from sqlalchemy.orm import Session
 
-from wormery.scripts.jobs.batch_options import BatchOptions
 from wormery.scripts.jobs.job import Progress
-from wormery.scripts.jobs.retry import Retry
-from wormery.scripts.jobs.runner import run_batch
+from wormery.scripts.jobs.soups.lane import SHORTEST_BATCH, Lane
+from wormery.scripts.jobs.soups.retry import Retry
 from wormery.search.errors import BadInput
+from wormery.search.life.soups.collection import Collection, Members
 from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import MAX_ROOT_LENGTH, MAX_SOUPS, Family
 from wormery.search.life.soups.ranges import Ranges, size, without
-from wormery.search.life.soups.task import BackEnd, Soup, SoupResult, SoupTask
+from wormery.search.life.soups.task import BackEnd, Soup, SoupResult, SoupTask, Source
 from wormery.store.database import Database
 from wormery.store.soups.coverage import Coverage, read_coverage
-from wormery.store.soups.queries import read_families
+from wormery.store.soups.members import read_members
+from wormery.store.soups.progress import progress_of
+from wormery.store.soups.queries import id_of, read_families
+from wormery.store.soups.recounting import recount_ash
 from wormery.store.soups.saving import claim_family, name_objects, save_results
 
 log = logging.getLogger(__name__)
 
-KEEP = ("all", "notable")
-FIRST_BATCH_CELLS = 1 << 12  # before the speed is known: 16 soups of 16x16, which may all explode
-GROWTH = 16  # the most that a batch exceeds the largest one timed so far
-SHORTEST_BATCH = 0.03  # seconds, at the end of a run
-USUAL_BATCH = 0.5
-LONGEST_BATCH = 10.0
-BATCHES_A_SECOND = 100  # with `--keep notable`, batches lengthen so that no more arrive
-MAX_ROWS = 20_000  # in one result
 EXPLOSIVE_SHARE, EXPLOSIVE_SAMPLE = 0.8, 16  # capped, of at least so many soups
-
-
-@dataclass
-class Lane:
-    """The soups that wait for one back end, and how fast it has been."""
-
-    to_do: deque[range] = field(default_factory=deque)
-    in_flight: int = 0
-    largest: int = 0
-    seconds_a_soup: float = 0.0
-
-    def put_back(self, spans: Ranges) -> None:
-        self.to_do.extendleft(filter(None, reversed(spans)))
-
-    def batch_size(self, cells: int, listed: bool) -> int:
-        if not self.largest:
-            return max(1, FIRST_BATCH_CELLS // cells)
-        seconds = USUAL_BATCH
-        if not listed:
-            seconds = min(max(2 * USUAL_BATCH, self.in_flight / BATCHES_A_SECOND), LONGEST_BATCH)
-        fair_share = size(self.to_do) * self.seconds_a_soup / (self.in_flight + 1)
-        soups = max(SHORTEST_BATCH, min(seconds, fair_share)) / self.seconds_a_soup
-        return max(1, int(min(soups, GROWTH * self.largest, MAX_ROWS if listed else soups)))
+OVERRUN = 2  # times its plan, after which a task of uneven work hands back the rest
 
 
 class SoupJob:
@@ -78,10 +52,11 @@ class SoupJob:
         self.parameters = family.labels() | {"count": wanted and wanted[-1].stop, "keep": keep}
         self.done = 0
         self._total: int | None = None
+        self._before = 0
         self._lanes = {back_end: Lane() for back_end in back_ends}
         self._first, self._last = self._lanes[back_ends[0]], self._lanes[back_ends[-1]]
         self._unsaved: list[SoupResult] = []
-        self._retry = Retry(database, family)
+        self._retry = Retry(database, family, self._source)
         self._limits: Counter[str] | None = Counter()  # None once the user has been warned
 
     def start(self) -> None:
@@ -89,6 +64,7 @@ class SoupJob:
             _refuse_overlap(self.family, read_families(session))
             family_id = claim_family(session, self.family)
             name_objects(session, self.family, family_id)
+            recount_ash(session, self.family, family_id)
             return read_coverage(session, family_id)
 
         coverage = self.database.write(coverage_of_family)
@@ -98,18 +74,44 @@ class SoupJob:
         else:
             self._first.put_back(coverage.to_do(self.wanted, self.listed))
             self._total = size(self._first.to_do)
+            if isinstance(self.family, EveryPattern) and self.wanted == [range(self.family.size)]:
+                # Low numbers stand for most of the patterns, so progress is counted in weights.
+                with self.database.read() as session:
+                    stored = progress_of(session, self.family, id_of(session, self.family))
+                self._total = self.family.size - (stored.listed if self.listed else stored.soups)
+            self._before = size(self.wanted) - self._total
 
-    def next_task(self) -> SoupTask | None:
+    @property
+    def next_number(self) -> int:
+        return self._first.to_do[0].start if self._first.to_do else 0
+
+    @property
+    def seconds_a_soup(self) -> float:
+        """0 until it has been timed, and once all is handed out."""
+        return self._first.seconds_a_soup if self._first.to_do else 0
+
+    def next_task(self, most: int = MAX_SOUPS) -> SoupTask | None:
         if task := self._retry.next_task():
             return task
         for back_end, lane in reversed(self._lanes.items()):
             if lane.to_do:
-                soups = lane.batch_size(prod(self.family.shape), self.listed)
+                cells = prod(self.family.shape) or prod(Family().shape)
+                soups = min(most, lane.batch_size(cells, self.listed))
                 span = lane.to_do.popleft()
                 lane.put_back([span[soups:]])
                 lane.in_flight += 1
-                return SoupTask(self.family, span[:soups], self.listed, back_end)
+                planned = max(soups * lane.seconds_a_soup, SHORTEST_BATCH)
+                seconds = inf if self.family.kind == Family.kind else OVERRUN * planned
+                numbers = span[:soups]
+                return SoupTask(self._source(numbers), numbers, self.listed, back_end, seconds)
         return None
+
+    def _source(self, numbers: range) -> Source:
+        if not isinstance(self.family, Collection):
+            return self.family
+        with self.database.read() as session:
+            members = read_members(session, id_of(session, self.family), numbers)
+        return Members(self.family, numbers.start, tuple(members.values()))
 
     def accept(self, task: SoupTask, result: SoupResult) -> None:
         if self._retry.accept(task, result):
@@ -119,12 +121,12 @@ class SoupJob:
         self._last.put_back(without([task.numbers], result.done))
         if done := size(result.done):
             self._unsaved.append(result)
-            self.done += done
+            self.done += result.tally.fates.total()
             lane.largest, lane.seconds_a_soup = max(lane.largest, done), result.tally.seconds / done
             self._watch_for_explosions(result)
 
     def _watch_for_explosions(self, result: SoupResult) -> None:
-        if self._limits is None or self.family.world.finite:
+        if self._limits is None or self.family.world.finite or self.family.kind != Family.kind:
             return
         if result.tally.fates["capped"]:
             self._limits.update(filter(None, (Soup(*row).limit_met for row in result.rows)))
@@ -144,31 +146,24 @@ class SoupJob:
             self._lanes[task.back_end].in_flight -= 1
 
     def flush(self, run_id: int) -> None:
+        def save(session: Session) -> Coverage:
+            coverage = save_results(session, self.family, self._unsaved)
+            if self.done == self._total:
+                recount_ash(session, self.family, id_of(session, self.family))
+            return coverage
+
         self._retry.flush()
         if not self._unsaved:
             return
-        saved = self.database.write(
-            lambda session: save_results(session, self.family, self._unsaved)
-        )
+        saved = self.database.write(save)
         for result in self._unsaved:
             left_out = saved.to_do(result.done, self.listed)
             self._last.put_back(left_out)
-            self.done -= size(left_out)
+            self.done -= result.tally.fates.total() * size(left_out) // size(result.done)
         self._unsaved = []
 
     def progress(self) -> Progress:
-        return Progress(self.done, self._total, self.done)
-
-
-def run_soups(
-    database: Database, family: Family, count: int | None, keep: str, options: BatchOptions
-) -> tuple[int, float]:
-    """Returns the soups that were run, and the seconds that it took."""
-    if count is None and options.time_limit is None and not options.quiet:
-        log.warning("With no --count or --time-limit, this runs until Ctrl-C.")
-    job = SoupJob(database, family, [range(count)] if count else None, keep)
-    seconds = run_batch(job, options, database).seconds
-    return job.done, seconds
+        return Progress(self.done, self._total, self.done, self._before)
 
 
 def _refuse_overlap(family: Family, stored: list[Family]) -> None:

@@ -1,12 +1,15 @@
-"""What became of one Life pattern or soup, and its picture."""
+"""What became of each Life pattern or soup, and its picture."""
 
-from dataclasses import InitVar, dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import InitVar, dataclass, fields
+from itertools import islice
 from typing import Any
 
-from wormery.scripts.jobs.life_starts import Start
+from wormery.scripts.jobs.patterns.starts import Start
 from wormery.scripts.pictures.picture import Picture
 from wormery.scripts.pictures.style import Size
 from wormery.search.errors import BadInput
+from wormery.search.life.board import CELLS_AT_ONCE, Board
 from wormery.search.life.patterns.apgcodes import period_of
 from wormery.search.life.patterns.cells import after
 from wormery.search.life.patterns.description import kind_of, motion_of
@@ -19,6 +22,7 @@ ANIMATED_WITHOUT_END = 2000  # generations in a GIF of a pattern that has no lif
 ANIMATED_EXPLOSION = 200
 SHORTEST_ANIMATION = 60
 USUAL_SIDE = 800  # pixels
+STARTS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +43,15 @@ class LifeResult(Outcome):
     name: str | None = None
     speed: str | None = None
     direction: str | None = None
+    title: str | None = None  # that its file gives it
     start: InitVar[Start]  # not a field, so that it is no column of a DataFrame
 
     def __post_init__(self, start: Start) -> None:
         self._start: Start
         object.__setattr__(self, "_start", start)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: getattr(self, key) for key in KEYS}
 
     def generation(self, number: int | None, ash: bool) -> int | None:
         """The one that --generation or --ash chooses."""
@@ -65,14 +73,50 @@ class LifeResult(Outcome):
         return life_picture(start.cells, start.board, extension, generation or 0, size, self.period)
 
 
+KEYS = list(dict.fromkeys(["seed", *(field.name for field in fields(LifeResult))]))
+
+
 def settle_start(start: Start) -> LifeResult:
     from wormery.search.life.engine import settle  # Numba is slow to import
 
+    return _result(start, settle(start.cells, start.board))
+
+
+def settle_starts(starts: Iterable[Start]) -> Iterator[tuple[Start, LifeResult]]:
+    """In order. The first results come at once, and later ones in batches, which are quicker."""
+    starts, at_once = iter(starts), 1
+    while some := _first_few(starts, at_once):
+        by_board: dict[Board, list[Start]] = {}
+        for start in some:
+            by_board.setdefault(start.board, []).append(start)
+        results = {board: _settle_alike(alike) for board, alike in by_board.items()}
+        yield from ((start, next(results[start.board])) for start in some)
+        at_once = min(2 * at_once, STARTS_AT_ONCE)
+
+
+def _first_few(starts: Iterator[Start], most: int) -> list[Start]:
+    some, cells = [], 0
+    for start in islice(starts, most):
+        some.append(start)
+        if (cells := cells + len(start.cells)) > CELLS_AT_ONCE:
+            break
+    return some
+
+
+def _settle_alike(starts: list[Start]) -> Iterator[LifeResult]:
+    if len(starts) == 1:  # which spares compiling the loop for batches
+        return map(settle_start, starts)
+    from wormery.search.life.engine import settle_in_batches
+
+    batches = settle_in_batches((start.cells for start in starts), starts[0].board)
+    return map(_result, starts, (outcome for batch in batches for outcome in batch.outcomes()))
+
+
+def _result(start: Start, outcome: Outcome) -> LifeResult:
     board = start.board
     options: dict[str, Any] = (
         {"board": board.kind, "rows": board.rows, "cols": board.cols} if board.finite else {}
     )
-    outcome = settle(start.cells, board)
     return LifeResult(
         **vars(outcome),
         **(start.family.traits() if start.family else options | {"rule": board.rule.name}),
@@ -80,6 +124,7 @@ def settle_start(start: Start) -> LifeResult:
         seed=start.seed,
         source=start.source,
         line=start.line,
+        title=start.title,
         start=start,
     )
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from collections.abc import Callable
 
 from sqlalchemy.orm import Session
 
@@ -9,7 +10,7 @@ from wormery.scripts.output.wording import counted
 from wormery.search.life.results import METHOD
 from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.family import Family
-from wormery.search.life.soups.task import Soup, SoupResult, SoupTask
+from wormery.search.life.soups.task import Soup, SoupResult, SoupTask, Source
 from wormery.store.database import Database
 from wormery.store.soups.retrying import read_capped, read_method, save_retried, write_method
 from wormery.store.soups.saving import claim_family
@@ -20,8 +21,10 @@ log = logging.getLogger(__name__)
 class Retry:
     """A part of a soup job. Each soup is a task, since a capped one is slow."""
 
-    def __init__(self, database: Database, family: Family) -> None:
-        self._database, self._family = database, family
+    def __init__(
+        self, database: Database, family: Family, source: Callable[[range], Source]
+    ) -> None:
+        self._database, self._family, self._source = database, family, source
         self._to_do: deque[int] = deque()
         self._unfinished: set[int] = set()
         self._handed_out: set[SoupTask] = set()
@@ -48,7 +51,8 @@ class Retry:
         if not self._to_do:
             return None
         number = self._to_do.popleft()
-        task = SoupTask(self._family, range(number, number + 1), True, Cpu())
+        numbers = range(number, number + 1)
+        task = SoupTask(self._source(numbers), numbers, True, Cpu())
         self._handed_out.add(task)
         return task
 
