@@ -27,6 +27,22 @@ JOBS = [
     ("search", "--only", "104", "--max-steps", "5e7", "--workers", "2", "--quiet"),
     ("soups", "--count", "10000", "--root", "fault-", "--workers", "2", "--quiet"),
 ]
+EXPERIMENTS = [
+    ("soups", "--exhaustive", "--size", "5", "--board", "bounded", "--workers", "2", "--quiet"),
+    (
+        "soups",
+        "--density",
+        "0.2:0.6:0.1",
+        "--count",
+        "2000",
+        "--keep",
+        "notable",
+        "--workers",
+        "2",
+        "--quiet",
+    ),
+]
+TOTALS = "periods", "populations", "families"
 
 
 @dataclass
@@ -37,18 +53,26 @@ class Undisturbed:
 
 @pytest.fixture(scope="module")
 def undisturbed(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("undisturbed")
+    return run_undisturbed(JOBS, tmp_path_factory.mktemp("undisturbed"))
+
+
+@pytest.fixture(scope="module")
+def experiments(tmp_path_factory):
+    return run_undisturbed(EXPERIMENTS, tmp_path_factory.mktemp("experiments"))
+
+
+def run_undisturbed(jobs, folder):
     seconds = {}
-    for job in JOBS:
+    for job in jobs:
         wormery(*job, "--db", folder / "compiling.db")
         started = time.monotonic()
         wormery(*job, "--db", folder / "wormery.db")
         seconds[job] = time.monotonic() - started
-    return Undisturbed(exports(folder / "wormery.db"), seconds)
+    return Undisturbed(exports(folder / "wormery.db", *TOTALS), seconds)
 
 
 def check(location, undisturbed):
-    found = exports(location)
+    found = exports(location, *TOTALS)
     assert [kind for kind in found if found[kind] != undisturbed.exports[kind]] == []
     if location.endswith(".db"):
         report = call("query", "PRAGMA integrity_check", "--format", "csv", "--db", location)
@@ -86,10 +110,14 @@ def disturb(parent, chance, seconds):
 
 
 @pytest.mark.timeout(900 + 30 * KILLS)
-def test_kills_at_random_moments_change_nothing(undisturbed):
+@pytest.mark.parametrize(
+    "jobs", ["undisturbed", "experiments"], ids=["usual", "exhaustive and sweep"]
+)
+def test_kills_at_random_moments_change_nothing(jobs, request):
+    undisturbed = request.getfixturevalue(jobs)
     chance, kills, seconds = random.Random(SEED), 0, dict(undisturbed.seconds)
     for database in (f"{number}.db" for number in count()):
-        unfinished = list(JOBS)
+        unfinished = list(seconds)
         while unfinished and kills < KILLS:
             job = chance.choice(unfinished)
             parent = start(*job, "--db", database)
@@ -165,3 +193,13 @@ def test_a_dask_worker_may_be_killed_in_mid_run(undisturbed):
             run_with_a_fault(job, cluster.processes[victim].kill, "--scheduler", cluster.address)
             cluster.add_workers(f"after-{victim}")
     check("wormery.db", undisturbed)
+
+
+def test_experiments_run_on_dask_though_a_worker_is_killed(experiments):
+    with dask_cluster() as cluster:
+        for job, victim in zip(EXPERIMENTS, ["one", "two"], strict=True):
+            run_with_a_fault(job, cluster.processes[victim].kill, "--scheduler", cluster.address)
+            cluster.add_workers(f"after-{victim}")
+        call("soups", "--patterns", "b2o$2o$bo!", "--scheduler", cluster.address, "--db", "mine.db")
+    check("wormery.db", experiments)
+    assert ",settled,1103,116," in exports("mine.db")["soups"]

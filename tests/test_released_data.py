@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.command_line import call, exports
+from tests.command_line import call, exports, refused
 from tests.released import RELEASED, released_exports, restore
 
 TORUS = "--rows", 12, "--cols", 10, "--density", 0.4, "--board", "torus"
@@ -54,9 +54,36 @@ def test_a_worm_goes_on_from_its_checkpoint(old):
 def test_a_family_goes_on_as_if_it_were_new(old, family):
     for location in old, "new.db":
         call("soups", *family, "--workers", 1, "--db", location)
-    for what in "census", "lifespans":
+    is_listed = "notable" not in family
+    for what in "census", "lifespans", "families", *["soups", "periods", "populations"] * is_listed:
         assert exported(old, what, *family[:2]) == exported("new.db", what)
-    assert exported(old, "soups", *family[:2]) == exported("new.db", "soups")
+    longest = "soups", "--longest", 100, *family[:2]
+    assert exported(old, *longest) == exported("new.db", *longest)
+
+
+def test_an_older_family_lacks_the_figures_of_its_ash_until_every_soup_has_a_row(old):
+    def summary(location):
+        found = json.loads(call("soups", "--summary", *root, "--json", "--db", location).stdout)
+        return [
+            found[key] for key in ("periods", "final_population", "longest_dying", "largest_ashes")
+        ]
+
+    root = "--root", "few-"
+    for location in old, "new.db":
+        call("soups", *root, "--count", 400, "--keep", "notable", "--db", location)
+    assert summary(old) == [None] * 4
+    assert "This family lacks" in call("soups", "--summary", *root, "--db", old).stdout
+    assert "Only the notable" in refused("export", "soups", *root, "--largest", 1, "--db", old)
+    mixed = call("export", "periods", "--db", old)
+    assert "No periods for root 'few-'" in mixed.stderr and "few-" not in mixed.stdout
+    call("merge", old, "--db", "copy.db")
+    assert summary("copy.db") == [None] * 4
+    call("merge", "new.db", "--db", "copy.db")
+    assert summary("copy.db") == summary("new.db")
+
+    advice = refused("export", "periods", *root, "--db", old).partition("To add them: wormery")[2]
+    call(*advice.split(), "--db", old)
+    assert summary(old) == summary("new.db")
 
 
 @pytest.mark.parametrize("kind", ["highway", "spiral", "scale"])

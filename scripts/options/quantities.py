@@ -96,7 +96,7 @@ def parse_densities(text: str) -> list[float]:
     if text.count("%") == 1 and text.rstrip().endswith("%"):  # as in 5:95:5%
         parts = [part if "%" in part else f"{part.strip()}%" for part in parts]
     first, last, step = map(_exact_density, parts)
-    if not 0 < step <= last - first and not (step and first == last):
+    if not 0 < step <= last - first:
         raise BadInput(
             f"in the range {text}, FIRST:LAST:STEP, the step must be above 0 and fit between "
             "FIRST and a higher LAST, as in 0.05:0.95:0.05."

@@ -32,14 +32,17 @@ def test_the_columns_and_first_rows():
     assert (
         soups[0]
         == f"seed,fate,lifespan,final_population,census,initial_population,period,{FAMILY},"
-        "limit_met"
+        "limit_met,kind,weight,source,rle"
     )
-    assert soups[2] == f"ref-1,settled,66,16,xs4_33:4,124,1,{family},"
+    assert soups[2] == f"ref-1,settled,66,16,xs4_33:4,124,1,{family},,random,1,,"
     assert census[:2] == [
-        f"apgcode,name,count,samples,{FAMILY}",
-        f"xs4_33,block,11,ref-0 ref-1 ref-2,{family}",
+        f"apgcode,name,count,samples,{FAMILY},kind",
+        f"xs4_33,block,11,ref-0 ref-1 ref-2,{family},random",
     ]
-    assert lifespans == [f"lifespan,count,{FAMILY}", *(f"{n},1,{family}" for n in (66, 244, 424))]
+    assert lifespans == [
+        f"lifespan,count,{FAMILY},kind",
+        *(f"{n},1,{family},random" for n in (66, 244, 424)),
+    ]
 
 
 def test_exports_do_not_depend_on_the_database_or_the_order_of_work(postgres_url):
@@ -95,12 +98,16 @@ def test_too_many_or_no_patterns_are_refused(monkeypatch):
         ("--longest 100", True),
         ("--longest 150", False),
         ("--longest 5 --object glider", True),
-        ("--longest 5 --fate died", False),
+        ("--longest 2 --fate died", True),
+        ("--largest 100", True),
+        ("--largest 101", False),
+        ("--largest 3 --object glider", True),
         ("--min-lifespan 3000", True),
         ("--min-lifespan 300", False),
         ("--min-lifespan 3000 --object block", True),
         ("--fate capped", True),
-        ("--fate died", False),
+        ("--fate died", True),
+        ("--fate settled", False),
         ("--object RAREST", True),
         ("--object block", False),
         ("--seed ref-0 --seed ref-1999 --seed ref-5000", False),

@@ -2,7 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from wormery.scripts.options.quantities import parse_count, parse_duration, parse_size
+from wormery.scripts.options.quantities import (
+    parse_count,
+    parse_densities,
+    parse_duration,
+    parse_size,
+)
 from wormery.search.errors import BadInput
 
 
@@ -44,3 +49,28 @@ def test_refused(parse, texts):
     for text in texts:
         with pytest.raises(BadInput):
             parse(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["0.1:0.3:0.1", "10%:30%:10%", "10:30:10%", " 0,1 : 0,35 : 1/10", ".1:.3:1e-1"]
+)
+def test_a_range_of_densities_is_exact(text):
+    assert parse_densities(text) == [0.1, 0.2, 0.3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1:0.3",
+        "0.3:0.1:0.1",
+        "0.1:0.3:0",
+        "0.1:0.1:0.9",
+        "0:2:1",
+        "0:1:1e-9",
+        "::",
+        "0.1:0.05:0.9",
+    ],
+)
+def test_a_range_that_cannot_be_meant_is_refused(text):
+    with pytest.raises(BadInput):
+        parse_densities(text)

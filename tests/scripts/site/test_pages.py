@@ -134,12 +134,16 @@ def test_the_plot_has_each_death_in_order(visit, worms):
 def test_the_life_pages(visit, expect, report):
     page = visit("life.html")
     assert page.locator(".density circle").count() == 4
+    assert page.locator(".density .error").count() == page.locator(".mean .error").count() == 2
     page.get_by_role("link", name="density 0.5").click()
     page.wait_for_url("**/life/*")
     expect(page.locator(".lead")).to_contain_text(MARKUP_ROOT)
     assert page.locator("body script").count() == 0
     bars = page.locator(".chart rect title").all_text_contents()
-    assert sum(int(bar.split(": ")[1]) for bar in bars) == 200
+    assert (
+        sum(int(bar.split(": ")[1]) for bar in bars) == 2 * 200
+    )  # by lifespan, and by final population
+    assert page.locator("#largest li").count() == 3 and page.locator("#periods td").count()
     census = {row["apgcode"] for row in exported(report, "census") if row["density"] == "0.5"}
     assert set(page.locator(".census code").all_text_contents()) == census
     assert {"block", "blinker", "glider"} <= set(page.locator(".census b").all_text_contents())

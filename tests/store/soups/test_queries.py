@@ -4,10 +4,9 @@ import pytest
 from tests.soups import REF, reference, result, save
 from wormery.search.life.soups.family import Family
 from wormery.store.database import open_database
+from wormery.store.soups.progress import FamilyProgress, read_progress
 from wormery.store.soups.queries import (
-    FamilyProgress,
     SoupSelection,
-    read_progress,
     read_samples,
     read_soups,
     summarise_family,
@@ -54,13 +53,13 @@ def test_soups_can_be_selected(session):
 
 
 def test_progress_counts_the_holes(location):
-    empty = Family("Z")
+    empty, endless = Family("Z"), {"share": None, "worker_seconds_left": None}
     save(location, result(0, 50), result(260, 300, "notable"))
     save(location, family=empty)
     with open_database(location) as database, database.read() as session:
         assert read_progress(session) == [
-            FamilyProgress(empty, soups=0, listed=0, missing=0, capped=0),
-            FamilyProgress(REF, soups=90, listed=50, missing=210, capped=0),
+            FamilyProgress(empty, soups=0, listed=0, missing=0, capped=0, **endless),
+            FamilyProgress(REF, soups=90, listed=50, missing=210, capped=0, **endless),
         ]
         summary = summarise_family(session, empty)
     assert (summary.mean, summary.percentile(50), summary.census) == (None, None, [])

@@ -3,14 +3,12 @@ from collections import Counter
 import pytest
 
 from tests.search.life.twin import array, cells_of, images
+from tests.soups import result
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.description import motion_of
 from wormery.search.life.patterns.names import apgcode_of, name_of, named_objects
 from wormery.search.life.patterns.orbits import Orbit, find_orbit
 from wormery.search.life.rules.rule import parse_life_rule
-from wormery.search.life.soups.cpu import Cpu
-from wormery.search.life.soups.family import Family
-from wormery.search.pools.task import Context
 
 
 def test_every_name_and_alias_leads_to_its_own_object():
@@ -27,7 +25,7 @@ def test_every_name_and_alias_leads_to_its_own_object():
 
 
 def test_the_commonest_objects_of_real_soups_have_names():
-    census = Counter(Cpu().run(Family("ref-"), range(40_000), False, Context()).tally.census)
+    census = Counter(result(0, 40_000, "notable").tally.census)
     assert [code for code, _ in census.most_common(50) if not name_of(code)] == []
 
 
