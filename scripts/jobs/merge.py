@@ -18,7 +18,8 @@ from wormery.search.worms.catalogue import Catalogue
 from wormery.store.backends.base import JOBS
 from wormery.store.database import Database, open_database
 from wormery.store.runs.records import mark_killed, merge_runs
-from wormery.store.soups.merging import Reruns, merge_soups, soups_to_run_again
+from wormery.store.soups.merging.families import merge_soups
+from wormery.store.soups.merging.reruns import Reruns, soups_to_run_again
 from wormery.store.soups.saving import claim_family
 from wormery.store.worms.checkpoints import take_stock
 from wormery.store.worms.merging import merge_worms

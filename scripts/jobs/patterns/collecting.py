@@ -11,6 +11,7 @@ from wormery.scripts.jobs.patterns.sources import collection_name, is_folder, pa
 from wormery.scripts.jobs.patterns.starts import Start, start_of
 from wormery.scripts.output.wording import counted, printable
 from wormery.search.errors import BadInput, Complain
+from wormery.search.life.board import Board
 from wormery.search.life.patterns.files.writing import to_runs
 from wormery.search.life.soups.collection import Collection, Member
 from wormery.search.life.soups.family import Family
@@ -21,6 +22,8 @@ from wormery.store.soups.saving import claim_family
 
 log = logging.getLogger(__name__)
 
+MAX_PATTERNS = 5_000_000  # They are held in memory until they are stored.
+
 Gathered = dict[Family, list[Member]]
 
 
@@ -29,11 +32,16 @@ def gather(
 ) -> Gathered:
     """Each pattern under each setting. Those on another board or in another rule are set apart."""
     gathered: Gathered = {}
+    total = 0
     for argument in arguments:
         root = settings[0].get("root", collection_name(argument))
         folder = argument if is_folder(argument) else None
-        members: dict[Any, list[Member]] = {}
+        members: dict[Board, list[Member]] = {}
         for source, pattern in patterns_in([argument], complain):
+            if (total := total + len(settings)) > MAX_PATTERNS:
+                raise BadInput(
+                    f"One run takes at most {MAX_PATTERNS:,} patterns. Give them in parts."
+                )
             file = printable(os.path.relpath(source, folder)) if folder else collection_name(source)
             for traits in settings:
                 try:

@@ -72,14 +72,15 @@ def _files_under(folder: str, complain: Complain) -> list[str]:
 def _read(source: str, complain: Complain) -> Iterator[Pattern]:
     name = name_of_source(source)
     if is_typed(source):
-        return parse_patterns(source, name, complain)
+        yield from parse_patterns(source, name, complain)
+        return
     if source == "-" and sys.stdin is None:
         raise BadInput("Cannot read standard input: it is closed.")
     try:
-        if source == "-":
-            return read_patterns(sys.stdin.buffer, name, complain)
-        with open(source, "rb") as file:
-            return read_patterns(file, name, complain)
+        with open(
+            sys.stdin.fileno() if source == "-" else source, "rb", closefd=source != "-"
+        ) as file:
+            yield from read_patterns(file, name, complain)
     except OSError as error:
         hint = suggestion_for(source) if isinstance(error, FileNotFoundError) else ""
         raise BadInput(f"Cannot read {name}: {error.strerror}.{hint}") from None

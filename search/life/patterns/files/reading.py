@@ -1,13 +1,10 @@
 """From the bytes of a file to its patterns. The format is recognised from the contents."""
 
-import gzip
-import io
 import re
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from io import BufferedReader
 from itertools import takewhile
-from typing import BinaryIO
 
 from wormery.search.errors import BadInput, Complain, raise_it
 from wormery.search.life.patterns import apgcodes
@@ -22,39 +19,31 @@ from wormery.search.life.patterns.files.formats import (
 from wormery.search.life.patterns.files.pattern import Pattern
 from wormery.search.life.patterns.files.rules import rule_in_comments
 from wormery.search.life.patterns.files.sections import sections, within_prose
+from wormery.search.life.patterns.files.streams import pieces_of, plain_text
 from wormery.search.life.patterns.files.text import PAIR, Fault, Text
 from wormery.search.life.patterns.names import find_named
 from wormery.search.life.rules.rule import LIFE
 
-MAX_FILE_BYTES = 16 << 20
-GZIP_MAGIC = b"\x1f\x8b"
 APGCODE = re.compile(r"(?:x[spq]|yl|ov_[spq])[0-9]+(?:_\w*)?")
 MAX_TITLE = 200  # characters
 
 _TITLE = re.compile(r"\s*+(?:#N\s|!\s*+(?i:name):)\s*+(.+)")
 
 
-def read_patterns(file: BinaryIO, name: str, complain: Complain = raise_it) -> Iterator[Pattern]:
-    """Read the file now, and parse each pattern when it is asked for."""
-    data = file.read(MAX_FILE_BYTES + 1)
-    if data.startswith(GZIP_MAGIC) and len(data) <= MAX_FILE_BYTES:
-        try:
-            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_FILE_BYTES + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            raise BadInput(f"{name}: the gzip file is damaged: {error}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise BadInput(f"{name}: a pattern file is at most {MAX_FILE_BYTES >> 20} MB, unpacked")
-    return parse_patterns(data.decode(errors="replace"), name, complain)
+def read_patterns(
+    file: BufferedReader, name: str, complain: Complain = raise_it
+) -> Iterator[Pattern]:
+    """One pattern or more, read as they are asked for. A fault is `name, line N: cause`."""
+    return _parsed(pieces_of(file, name), name, complain)
 
 
 def parse_patterns(string: str, name: str, complain: Complain = raise_it) -> Iterator[Pattern]:
-    """One pattern or more. A fault is reported as `name, line N: cause`."""
-    # Each of several joined files may bring its own byte-order mark and line ends.
-    string = re.sub(r"(?<!\r)\r++\n", "\n", string.replace("\ufeff", "")).replace("\r", "\n")
-    if "\0" in string:
-        raise BadInput(f"{name}, line 1: this is not plain text: save the pattern as UTF-8")
+    return _parsed([Text(plain_text(string, name))], name, complain)
+
+
+def _parsed(pieces: Iterable[Text], name: str, complain: Complain) -> Iterator[Pattern]:
     is_empty = True
-    for found in _patterns_or_faults(sections(Text(string))):
+    for found in _patterns_or_faults(section for piece in pieces for section in sections(piece)):
         is_empty = False
         if isinstance(found, Fault):
             complain(BadInput(f"{name}, {found}"))

@@ -28,6 +28,7 @@ _LOOSE = re.compile(
     )""",
     re.M | re.X,
 )
+_BETWEEN_BARE_RUNS = re.compile(r"^[0-9bo$]++!\n(?=[0-9b$]*+o[0-9bo$]*+!$)", re.M)
 _BLANK = re.compile(r"\s*+")
 _PROSE_LINE = re.compile(r"^(?![ \t]*+(?:#[ \t]*[a-z]|![ \t]*rule)).+", re.I | re.M)
 _NEARLY_A_HEADER = re.compile(r"\bx\s*=.*\brule\s*=", re.I)
@@ -36,6 +37,13 @@ _NEARLY_A_HEADER = re.compile(r"\bx\s*=.*\brule\s*=", re.I)
 def sections(text: Text) -> Iterator[Text]:
     """Cut before each RLE header, with its comments, and each first line of another format."""
     return text.cut(_openings(text.string))
+
+
+def last_boundary(text: Text) -> int:
+    """Where whole lines can be cut with no change of meaning, or 0 if nowhere."""
+    if opening := max(_openings(text.string), default=0):
+        return opening
+    return max((found.end() for found in _BETWEEN_BARE_RUNS.finditer(text.string)), default=0)
 
 
 def _openings(string: str) -> Iterator[int]:

@@ -37,16 +37,20 @@ def to_runs(cells: Cells) -> str:
 
 
 def _runs(cells: Cells) -> Iterator[str]:
-    def run(length: int, tag: str) -> str:
-        return f"{length}{tag}" if length > 1 else tag * length
-
     keys = np.sort(pack(cells))
     starts = starts_of_runs(keys - np.arange(len(keys)))
     bounds = pairwise([*starts.tolist(), len(keys)])
     column = row = 0
     for (x, y), (start, stop) in zip(unpack(keys[starts]).tolist(), bounds, strict=True):
-        yield run(y - row, "$")
-        yield run(x - (column if y == row else 0), "b")
-        yield run(stop - start, "o")
+        if y > row:
+            column = 0
+            yield _run(y - row, "$")
+        if x > column:
+            yield _run(x - column, "b")
+        yield _run(stop - start, "o")
         column, row = x + stop - start, y
     yield "!"
+
+
+def _run(length: int, tag: str) -> str:
+    return f"{length}{tag}" if length > 1 else tag

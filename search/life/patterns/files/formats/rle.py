@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
+import numpy as np
+
 from wormery.search.errors import BadInput
 from wormery.search.life.board import MAX_PATTERN_SIDE, Board, Cells
 from wormery.search.life.patterns.files.pattern import Pattern
@@ -24,6 +26,8 @@ _HEADER_RULE = re.compile(
 _POSITION = re.compile(rf"^#CXRLE.*Pos\s*=\s*{INTEGER}\s*,\s*{INTEGER}", re.M)
 _COMMENT = re.compile(r"^[^\S\n]*+#.*", re.M)
 _RUN = re.compile(r"\s*+([0-9][0-9\s]*+)?([p-y][A-X]|\S|\Z)")
+_PLAIN_RUN = re.compile(r"(?:[1-9][0-9]?)?[bo$]")
+_SMALL_AND_PLAIN = re.compile(rf"(?:\s*+{_PLAIN_RUN.pattern}){{0,300}}+\s*+!")  # within every limit
 _MAX_DIGITS = 20  # any longer count is past every limit
 
 
@@ -39,7 +43,7 @@ def read(text: Text) -> tuple[Pattern, Text]:
     if named:
         with on_line(text.line_at(named.start())):
             rule = parse_file_rule(named[1])
-    cells = decode(bare.before(end).after(start), partial(_is_alive, rule))
+    cells = _cells(bare.before(end).after(start), rule)
     pattern = _placed(cells, header, _POSITION.search(text.string, 0, end), rule.board)
     return pattern.in_rule(rule.named), text.after(end)
 
@@ -88,7 +92,24 @@ def decode(text: Text, is_alive: Callable[[str], bool]) -> Cells:
 
 def cells_of_runs(runs: str) -> Cells:
     """Of runs that wormery wrote."""
-    return decode(Text(runs), "o".__eq__)
+    return _cells(Text(runs), FileRule())
+
+
+def _cells(text: Text, rule: FileRule) -> Cells:
+    """As `decode` gives them. Small plain patterns come in thousands, so those are quick."""
+    if not (plain := _SMALL_AND_PLAIN.match(text.string)):
+        return decode(text, partial(_is_alive, rule))
+    tags = np.frombuffer(b"$" + b"".join(map(_spelled_out, _PLAIN_RUN.findall(plain[0]))), np.uint8)
+    [alive], [row_starts] = (tags == ord("o")).nonzero(), (tags == ord("$")).nonzero()
+    cells = np.empty((len(alive), 2), np.int64)
+    cells[:, 1] = ys = row_starts.searchsorted(alive) - 1
+    cells[:, 0] = alive - row_starts[ys] - 1
+    return cells
+
+
+@cache
+def _spelled_out(run: str) -> bytes:
+    return run[-1].encode() * int(run[:-1] or 1)
 
 
 def state_of(letter: str) -> int:

@@ -5,7 +5,7 @@ from wormery.search.life.patterns.files.reading import read_patterns
 
 def read_all(data):
     file = io.BytesIO(data.encode() if isinstance(data, str) else data)
-    return list(read_patterns(file, "p.rle"))
+    return list(read_patterns(io.BufferedReader(file), "p.rle"))
 
 
 def read(data):

@@ -1,11 +1,16 @@
 import gzip
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.search.life.patterns.files.reading import live, read, read_all
 from wormery.search.errors import BadInput
 from wormery.search.life.board import MAX_CELLS, MAX_PATTERN_SIDE, PLANE
-from wormery.search.life.patterns.files.reading import MAX_FILE_BYTES, parse_patterns
+from wormery.search.life.patterns.files import streams
+from wormery.search.life.patterns.files.formats import rle
+from wormery.search.life.patterns.files.reading import parse_patterns
+from wormery.search.life.patterns.files.text import Text
 
 # Unlike its own mirror images, with an empty row and a run of two digits.
 CELLS = {(1, 0), *((x, 1) for x in range(12)), (0, 3), (2, 3)}
@@ -179,12 +184,12 @@ def test_a_fault_is_named_with_its_file_and_line(text, message):
 
 def test_a_file_past_the_limit_is_refused():
     with pytest.raises(BadInput, match="at most 16 MB"):
-        read(b" " * (MAX_FILE_BYTES + 1))
+        read(b" " * (streams.MAX_PATTERN_BYTES + 1))
 
 
 def test_gzip_is_refused_when_it_unpacks_past_the_limit_or_is_damaged():
     with pytest.raises(BadInput, match="at most 16 MB, unpacked"):
-        read(gzip.compress(b" " * MAX_FILE_BYTES) * 500)
+        read(gzip.compress(b" " * streams.MAX_PATTERN_BYTES) * 500)
     whole = gzip.compress(RUNS.encode())
     for damaged in whole[:-9], whole[:10] + b"\xff" * 9, whole[:-8] + bytes(8):
         with pytest.raises(BadInput, match="gzip file is damaged"):
@@ -233,3 +238,27 @@ def test_every_format_keeps_its_rule(text):
 def test_a_list_may_hold_names():
     found = parse_patterns("Glider\nxs4_33\nlong-boat\n", "test")
     assert [(len(each.cells), each.rule) for each in found] == [(5, None), (4, None), (7, None)]
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["", "\n", "2", " 17", "99", "100"]), st.sampled_from("bo$"))
+    )
+)
+def test_plain_runs_are_read_as_any_others_are(runs):
+    text = "".join(count + tag for count, tag in runs) + "!"
+    assert rle.cells_of_runs(text).tolist() == rle.decode(Text(text), "o".__eq__).tolist()
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize(
+    "one", ["#N a\r\nx = 3, y = 2\r\nbo$\r\n3o! Hi\r\n", "2o$b2o!\n", "!Name: \u00e9\n.O\nOO\n\n"]
+)
+def test_the_limit_is_for_a_pattern_and_not_for_a_stream_of_them(one, pack, monkeypatch):
+    def facts(patterns):
+        return [(each.line, each.title, each.cells.tolist()) for each in patterns]
+
+    monkeypatch.setattr(streams, "BLOCK_BYTES", 37)
+    monkeypatch.setattr(streams, "MAX_PATTERN_BYTES", 200)
+    streamed = facts(read_all(pack((one * 99).encode())))
+    assert len(streamed) == 99 and streamed == facts(parse_patterns(one * 99, "-"))

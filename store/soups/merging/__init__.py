@@ -1,0 +1,1 @@
+"""Merging the soups of two databases. families.py is the entrance."""
