@@ -1,6 +1,7 @@
 """A line for each family: the end of a sweep, and `export families`."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 from wormery.scripts.output.tables import table
@@ -25,7 +26,7 @@ def family_table(families: Sequence[Lifespans]) -> str:
     rows = [
         [
             *(options[name] for name in varied),
-            *(round(v, 1) if isinstance(v, float) else v for v in figures_of(each)),
+            *(Decimal(f"{v:.2f}") if isinstance(v, float) else v for v in figures_of(each)),
             *([percent(each.share or 0)] if unfinished else []),
         ]
         for options, each in zip(labels, families, strict=True)

@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from typing import IO, Any
 
 from wormery.scripts.output.files import stdout_as_utf8
@@ -29,7 +30,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]], commas: bool = T
     lines = [[_cell(value, commas) for value in row] for row in [header, *body]]
     columns = range(len(header))
     widths = [max(len(line[i]) for line in lines) for i in columns]
-    numeric = [any(isinstance(row[i], int | float) for row in body) for i in columns]
+    numeric = [any(isinstance(row[i], int | float | Decimal) for row in body) for i in columns]
     pad = [str.rjust if is_numeric else str.ljust for is_numeric in numeric]
     return "\n".join(
         "  ".join(pad[i](line[i], widths[i]) for i in columns).rstrip() for line in lines

@@ -10,6 +10,7 @@ from wormery.search.life.soups.task import SoupResult, SoupTask
 # A turn is the larger of these. Shorter ones would spend their time on saving.
 TURN_SECONDS = 0.04  # for the average family
 TURN_SHARE = 1 / 32  # of the soups so far
+FIRST_TURN, EARLY_SHARE = 64, 1 / 4  # These bound the first few, for the sake of short runs.
 
 
 class Sweep:
@@ -29,7 +30,8 @@ class Sweep:
         timed = [job.seconds_a_soup for job in self._jobs if job.seconds_a_soup]
         by_time = TURN_SECONDS / fmean(timed) if timed else 1
         for job in sorted(self._jobs, key=lambda job: job.next_number):
-            if task := job.next_task(int(max(1, by_time, TURN_SHARE * job.next_number))):
+            early = min(by_time, max(FIRST_TURN, EARLY_SHARE * job.next_number))
+            if task := job.next_task(int(max(1, early, TURN_SHARE * job.next_number))):
                 self._owners[task] = job
                 return task
         return None
