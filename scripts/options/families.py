@@ -21,6 +21,7 @@ from wormery.search.life.rules.rule import parse_life_rule
 from wormery.search.life.soups.collection import Collection
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import TRAITS, Family
+from wormery.search.life.soups.kinds import with_size_apart
 from wormery.search.life.soups.symmetries import SYMMETRIES, parse_symmetry
 
 TRAIT_TYPES: dict[str, click.ParamType] = {
@@ -42,10 +43,10 @@ _HELP = {
     "board": (None, "The infinite plane, a torus, or a rectangle with dead edges."),
     "rule": ("RULE", "Such as B36/S23, 23/36, HighLife or B3/S2-i34q."),
 }
-SWEEP_TYPES = TRAIT_TYPES | {
+OPTION_TYPES = TRAIT_TYPES | {
     "size": Parsed("size", lambda text: parse_soup_size(text, MAX_BOARD_SIDE)),
-    "density": Parsed("density", parse_densities),
 }
+SWEEP_TYPES = OPTION_TYPES | {"density": Parsed("density", parse_densities)}
 
 
 def family_filter(
@@ -54,6 +55,7 @@ def family_filter(
     """The labels that stored families must have."""
     if exhaustive and patterns:
         raise BadInput("Give --exhaustive or --patterns, not both.")
+    traits = with_size_apart(traits)
     if patterns:
         return {"kind": Collection.kind, "root": collection_name(patterns), **traits}
     return {"kind": EveryPattern.kind, **traits} if exhaustive else traits
@@ -74,7 +76,7 @@ def _option(name: str, default: bool = True, sweeps: bool = False) -> Decorator:
         return click.option(
             *flags, multiple=True, type=SWEEP_TYPES[name], metavar=metavar, help=text
         )
-    return single_option(*flags, type=TRAIT_TYPES[name], metavar=metavar, help=text)
+    return single_option(*flags, type=OPTION_TYPES[name], metavar=metavar, help=text)
 
 
 # Each gives the command a dict of the options that were given.
@@ -84,7 +86,7 @@ filter_options = bundle(
     family_filter,
     click.option("--exhaustive", is_flag=True, help="Only families of every pattern of a size."),
     single_option("--patterns", metavar="PATH", help="Only the collection with this path or name."),
-    *(_option(name, default=False) for name in TRAIT_TYPES),
+    *(_option(name, default=False) for name in _HELP),
 )
 sweep_options = bundle(
     "choices",

@@ -14,6 +14,7 @@ from wormery.scripts.output.soup_summary import why_no_ash_figures
 from wormery.scripts.output.wording import listing_command, replay_command
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.files.writing import to_runs
+from wormery.search.life.results import whole_period
 from wormery.search.life.soups.family import FAMILY_LABELS, TRAITS, Family
 from wormery.search.life.soups.task import Soup
 from wormery.search.worms.catalogue import Entry
@@ -77,7 +78,8 @@ def soups_export(session: Session, traits: dict[str, Any], selection: SoupSelect
             members = read_members(session, id_of(session, family), [soup.number for soup in part])
             for soup in part:
                 if member := members.get(soup.number):
-                    yield *figures(soup), member.source, member.rle
+                    whole = soup._replace(period=whole_period(soup.period, soup.objects()))
+                    yield *figures(whole), member.source, member.rle
                 else:
                     yield *figures(soup), None, to_runs(family.cells(soup.seed))
 

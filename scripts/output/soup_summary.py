@@ -123,7 +123,7 @@ def _ash(figures: dict[str, Any]) -> list[str]:
         lines.append(f"Density of the ash: {density}")
     commonest = sorted(Counter(figures["periods"]).most_common(LINES))
     others = len(figures["periods"]) - len(commonest)
-    periods = "; ".join(f"{period}: {count:,}" for period, count in commonest)
+    periods = "; ".join(f"{period or 'over 2^63'}: {count:,}" for period, count in commonest)
     lines.append(f"Soups by period: {periods}" + (f"; and {others:,} rarer" if others else ""))
     return [
         *_record_table("longest-lived that die", figures["longest_dying"][:RECORD_LINES]),

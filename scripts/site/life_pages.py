@@ -23,7 +23,7 @@ from wormery.search.life.soups.task import Soup
 from wormery.store.soups.queries import cells_of, read_samples, summarise_family
 
 SOUPS_SHOWN = 12
-RECORDS_SHOWN = 3
+RECORDS_SHOWN = 4
 PERIODS_SHOWN = 30
 MOST_LISTED_CELLS = 256 * 256
 OBJECT_SIZE = (216, 216)

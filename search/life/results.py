@@ -1,6 +1,7 @@
 """What became of one pattern, or of a batch of soups."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, get_args
@@ -8,9 +9,12 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from wormery.search.life.patterns.apgcodes import period_of
+
 FATES = ("settled", "died", "grows", "capped")
 SETTLED, DIED, GROWS, CAPPED = range(4)
 UNKNOWN = -1  # in a batch's arrays, where an Outcome has None
+TOO_LONG = 0  # there and in the database, for a period that does not fit in 64 bits
 
 Limit = Literal["generations", "edge", "activity", "population", "history", "ships", "cluster"]
 LIMITS: tuple[Limit, ...] = get_args(Limit)
@@ -33,7 +37,8 @@ class Outcome:
     def as_numbers(self) -> list[int]:
         """All but the census, as a batch holds them."""
         limit = LIMITS.index(self.limit) if self.limit else None
-        figures = self.lifespan, self.initial_population, self.final_population, self.period, limit
+        period = TOO_LONG if (self.period or 0) >> 63 else self.period
+        figures = self.lifespan, self.initial_population, self.final_population, period, limit
         return [FATES.index(self.fate), *(UNKNOWN if each is None else each for each in figures)]
 
 
@@ -80,16 +85,21 @@ class Batch:
         entries = list(
             zip(np.take(self.codes, self.objects).tolist(), self.counts.tolist(), strict=True)
         )
+        censuses = [dict(entries[start:stop]) for start, stop in pairwise(self.starts.tolist())]
         return map(
             Outcome,
             np.take(FATES, self.fates).tolist(),
             known(self.lifespans),
             self.initial_populations.tolist(),
             known(self.final_populations),
-            known(self.periods),
-            (dict(entries[start:stop]) for start, stop in pairwise(self.starts.tolist())),
+            map(whole_period, known(self.periods), censuses),
+            censuses,
             limit_names(self.limits),
         )
+
+
+def whole_period(stored: int | None, codes: Iterable[str]) -> int | None:
+    return math.lcm(*map(period_of, codes)) if stored == TOO_LONG else stored
 
 
 def known(values: NDArray[np.int64]) -> list[int | None]:

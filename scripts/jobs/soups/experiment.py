@@ -20,6 +20,7 @@ from wormery.scripts.jobs.soups.sweep import Sweep
 from wormery.search.errors import BadInput, Complain, raise_it
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import Family
+from wormery.search.life.soups.kinds import with_size_apart
 from wormery.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -48,15 +49,12 @@ class Experiment:
             raise BadInput(f"--patterns runs all the patterns given: leave out {_flags(unused)}.")
         if self.patterns and self.keep == "notable":
             raise BadInput("--patterns keeps a row for every pattern: leave out --keep.")
-        if "size" in given and given & {"rows", "cols"}:
-            raise BadInput("Give --size, or --rows and --cols, not both.")
         _check_number(prod(map(len, self.choices.values())))
 
     def combinations(self) -> Iterator[dict[str, Any]]:
         """The options of each family."""
         for values in product(*self.choices.values()):
-            options = dict(zip(self.choices, values, strict=True))
-            yield dict(zip(("rows", "cols"), options.pop("size", ()), strict=False)) | options
+            yield with_size_apart(dict(zip(self.choices, values, strict=True)))
 
     def prepare(self, complain: Complain = raise_it) -> "Plan":
         """Check it all, and read any patterns, before the database is touched."""

@@ -14,6 +14,16 @@ def family_of(kind: str = Family.kind, **options: Any) -> Family:
     return FAMILY_KINDS[kind](**options)
 
 
+def with_size_apart(options: dict[str, Any]) -> dict[str, Any]:
+    """A `size` becomes `rows` and `cols`."""
+    if "size" not in options:
+        return options
+    if options.keys() & {"rows", "cols"}:
+        raise BadInput("Give --size, or --rows and --cols, not both.")
+    rows, cols = options["size"]
+    return {"rows": rows, "cols": cols} | {k: v for k, v in options.items() if k != "size"}
+
+
 def in_family_order(family: Family) -> tuple[Any, ...]:
     return list(FAMILY_KINDS).index(family.kind), *family.stored_labels().values()
 

@@ -28,7 +28,7 @@ def test_a_run_is_exact_and_is_done_once(location):
     assert "added no soups" in call("soups", *OPTIONS, "--db", location).stdout
     save("whole.db", result(0, TORUS.size, "notable", TORUS), family=TORUS)
     assert contents(location) == contents("whole.db")
-    [row] = exported("families", "--exhaustive", "--db", location)
+    [row] = exported("families", "--exhaustive", "--size", 4, "--db", location)
     assert [row[key] for key in ("kind", "density", "standard_error", "longest")] == [
         "exhaustive",
         "",

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import os
 import shlex
 from dataclasses import asdict
@@ -13,10 +14,19 @@ import pytest
 
 from tests.command_line import call, exports, wormery
 from tests.scripts.commands.test_soups import exported
-from tests.soups import reference
+from tests.soups import reference, save
 from wormery.scripts import api
+from wormery.scripts.jobs.patterns.collecting import store_members
 from wormery.search.errors import BadInput
+from wormery.search.life import engine
+from wormery.search.life.board import Board
 from wormery.search.life.patterns.files.writing import to_rle
+from wormery.search.life.results import Outcome
+from wormery.search.life.soups.collection import Collection, Member, Members
+from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.soups.task import SoupTask
+from wormery.search.pools.task import Context
+from wormery.store.database import open_database
 
 FILES = {
     "acorn.rle": "#N Acorn\nx = 7, y = 3\nbo$3bo$2o2b3o!\n",
@@ -54,7 +64,7 @@ def test_files_and_folders_are_run_in_order_and_a_bad_one_stops_nothing():
         ("mine/list.txt", 1, None, 130),
         ("mine/list.txt", 2, None, 0),
     ]
-    first, second = errors.splitlines()
+    first, second = (line for line in errors.splitlines() if line.startswith("wormery: "))
     assert "missing.rle" in first and "mine/bad.rle, line 2: unexpected 'z'" in second
     with pytest.raises(BadInput, match=r"bad\.rle"):
         api.settle_all("mine")
@@ -144,3 +154,21 @@ def test_collections_merge_by_cells_and_not_by_number(location):
         assert exports(location, "periods", "families") == exports(
             "whole.db", "periods", "families"
         )
+
+
+def test_a_period_past_64_bits_is_stored_as_0_and_given_whole(location, monkeypatch):
+    periods = [2**31 - 1, 2**19 - 1, 2**17 - 1]
+    census = {f"ov_p{period}": 1 for period in sorted(periods, key=str)}
+    stamps = Outcome("settled", 0, 9, 9, math.prod(periods), census)
+    monkeypatch.setattr(engine, "settle", lambda *_: stamps)
+    assert [each.period for each in api.settle_all(["o99bo!", "o98bo!"])] == [stamps.period] * 2
+
+    family, member = Collection.on(Board(), "stamps"), Member("all", "a.rle:1", "o99bo!")
+    with open_database(location, create=True) as database:
+        store_members(database, {family: [member]})
+    task = SoupTask(Members(family, 0, (member,)), range(1), True, Cpu())
+    save(location, task.run(Context()), family=family)
+    assert [api.table(name, location)[0]["period"] for name in ("soups", "periods")] == [
+        stamps.period,
+        0,
+    ]

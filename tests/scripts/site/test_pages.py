@@ -143,7 +143,7 @@ def test_the_life_pages(visit, expect, report):
     assert (
         sum(int(bar.split(": ")[1]) for bar in bars) == 2 * 200
     )  # by lifespan, and by final population
-    assert page.locator("#largest li").count() == 3 and page.locator("#periods td").count()
+    assert page.locator("#largest li").count() == 4 and page.locator("#periods td").count()
     census = {row["apgcode"] for row in exported(report, "census") if row["density"] == "0.5"}
     assert set(page.locator(".census code").all_text_contents()) == census
     assert {"block", "blinker", "glider"} <= set(page.locator(".census b").all_text_contents())
