@@ -1,5 +1,6 @@
 """The manual's examples run, and its links and tables are whole."""
 
+import csv
 import re
 import shutil
 import subprocess
@@ -12,6 +13,8 @@ import pytest
 from tests.catalogues import default_catalogue
 from tests.command_line import call
 from tests.soups import result, save
+from wormery.scripts import api
+from wormery.search.life.patterns.files.formats.rle import cells_of_runs
 from wormery.scripts.cli import wormery
 from wormery.store.database import open_database
 from wormery.store.models import METADATA
@@ -102,3 +105,30 @@ def test_the_documented_comparisons_of_large_numbers_are_right(location):
     rounded, exact = block.split("\n\n")
     assert matches(rounded) - {3} == {4}
     assert matches(rounded if location.startswith("postgresql") else exact) == {3, 4}
+
+
+def table_rows(page, heading):
+    section = (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("|")]
+    return [[cell.replace(",", "").strip("`") for cell in row] for row in rows[2:]]
+
+
+def test_the_table_of_boxes_is_what_a_run_gives():
+    rows = {row[0]: row[1:] for row in table_rows("every-pattern.md", "Boxes on the plane")}
+    assert list(rows) == [f"{r}x{c}" for r in range(1, 6) for c in range(r, 7)]
+    for size, (*_, longest, champion) in rows.items():
+        assert api.settle(champion).lifespan == int(longest)
+        assert (cells_of_runs(champion).max(axis=0) < list(map(int, size.split("x")))[::-1]).all()
+    quick = [size for size in rows if size not in ("4x6", "5x5", "5x6")]
+    for size, found in zip(quick, api.sweep(exhaustive=True, size=quick), strict=True):
+        figures = found.fates["died"], found.fates["grows"], f"{found.mean:.3f}", found.percentile(100)
+        assert rows[size][:4] == list(map(str, figures))
+
+
+def test_the_listed_growers_grow_and_add_up_to_the_table():
+    with open(ROOT / "docs/growers.csv") as file:
+        growers = list(csv.DictReader(file))
+    for grower, found in zip(growers, api.settle_all(row["rle"] for row in growers), strict=True):
+        assert (found.fate, found.census[grower["engine"]]) == ("grows", 1)
+    for size, _, grow, *_ in table_rows("every-pattern.md", "Boxes on the plane"):
+        assert sum(int(row["weight"]) for row in growers if row["seed"].startswith(size)) == int(grow)

@@ -107,3 +107,8 @@ def test_lifespans_are_near_johnstons(board, mean, median):
     # Three standard errors of so small a sample, and the 3% by which docs/life.md differs.
     assert statistics.mean(lifespans) == pytest.approx(mean, rel=0.1)
     assert statistics.median(lifespans) == pytest.approx(median, rel=0.1)
+
+
+def test_the_ash_of_a_large_torus_has_the_lexicons_density():
+    tally = result(0, 12, "notable", Family(rows=400, cols=400, density=0.375, board="torus")).tally
+    assert statistics.mean(tally.populations.elements()) / 400**2 == pytest.approx(0.0287, abs=0.0007)
