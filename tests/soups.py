@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import select
 
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import SoupTask
 from wormery.search.pools.task import Context

@@ -14,8 +14,8 @@ from tests.catalogues import default_catalogue
 from tests.command_line import call
 from tests.soups import result, save
 from wormery.scripts import api
-from wormery.search.life.patterns.files.formats.rle import cells_of_runs
 from wormery.scripts.cli import wormery
+from wormery.search.life.patterns.files.formats.rle import cells_of_runs
 from wormery.store.database import open_database
 from wormery.store.models import METADATA
 from wormery.store.runs import records
@@ -108,7 +108,9 @@ def test_the_documented_comparisons_of_large_numbers_are_right(location):
 
 
 def table_rows(page, heading):
-    section = (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    section = (
+        (ROOT / "docs" / page).read_text().partition(f"## {heading}\n")[2].partition("\n## ")[0]
+    )
     rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("|")]
     return [[cell.replace(",", "").strip("`") for cell in row] for row in rows[2:]]
 
@@ -121,7 +123,12 @@ def test_the_table_of_boxes_is_what_a_run_gives():
         assert (cells_of_runs(champion).max(axis=0) < list(map(int, size.split("x")))[::-1]).all()
     quick = [size for size in rows if size not in ("4x6", "5x5", "5x6")]
     for size, found in zip(quick, api.sweep(exhaustive=True, size=quick), strict=True):
-        figures = found.fates["died"], found.fates["grows"], f"{found.mean:.3f}", found.percentile(100)
+        figures = (
+            found.fates["died"],
+            found.fates["grows"],
+            f"{found.mean:.3f}",
+            found.percentile(100),
+        )
         assert rows[size][:4] == list(map(str, figures))
 
 
@@ -131,4 +138,6 @@ def test_the_listed_growers_grow_and_add_up_to_the_table():
     for grower, found in zip(growers, api.settle_all(row["rle"] for row in growers), strict=True):
         assert (found.fate, found.census[grower["engine"]]) == ("grows", 1)
     for size, _, grow, *_ in table_rows("every-pattern.md", "Boxes on the plane"):
-        assert sum(int(row["weight"]) for row in growers if row["seed"].startswith(size)) == int(grow)
+        assert sum(int(row["weight"]) for row in growers if row["seed"].startswith(size)) == int(
+            grow
+        )

@@ -50,13 +50,10 @@ def run_on_plane(plane: Plane, rule: LifeRule, table: Table, sheet: Sheet, soups
     sheet.soup_count = sheet.entry_count = 0
     for i in range(len(soups)):
         sheet.initial_population = place_soup(plane, soups[i])
-        if _run_a_while(plane, rule, WIDE + max(soups.shape[1], soups.shape[2]) // TILE) != REPEATS:
-            return
-        trace_envelope(plane, rule, plane.period)
-        if count_objects(plane, table) != COUNTED or not _has_room(sheet, table):
+        if not run_and_count(plane, rule, table, soups[i]) or not _has_room(sheet, plane):
             return
         lifespan, population = find_lifespan(plane, rule)
-        _record(sheet, table, lifespan, population, UNKNOWN)
+        _record(sheet, plane, lifespan, population, UNKNOWN)
 
 
 @kernel
@@ -70,10 +67,19 @@ def run_on_board(
             frames, plane
         ):
             return
-        if count_objects(plane, table) != COUNTED or not _has_room(sheet, table):
+        if count_objects(plane, table) != COUNTED or not _has_room(sheet, plane):
             return
         lifespan = frames.clock - frames.period
-        _record(sheet, table, lifespan, finite_board.board_population(frames), frames.period)
+        _record(sheet, plane, lifespan, finite_board.board_population(frames), frames.period)
+
+
+@helper
+def run_and_count(plane: Plane, rule: LifeRule, table: Table, soup: Any) -> bool:
+    """Take a soup that has been placed as far as its census. False if it needs Python."""
+    if _run_a_while(plane, rule, WIDE + max(soup.shape[0], soup.shape[1]) // TILE) != REPEATS:
+        return False
+    trace_envelope(plane, rule, plane.period)
+    return count_objects(plane, table) == COUNTED
 
 
 @helper
@@ -88,17 +94,17 @@ def _run_a_while(plane: Plane, rule: LifeRule, widest: int) -> int:
 
 
 @helper
-def _has_room(sheet: Sheet, table: Table) -> bool:
-    return sheet.entry_count + table.found_count <= MAX_ENTRIES
+def _has_room(sheet: Sheet, plane: Plane) -> bool:
+    return sheet.entry_count + plane.found_count <= MAX_ENTRIES
 
 
 @helper
-def _record(sheet: Sheet, table: Table, lifespan: int, population: int, period: int) -> None:
+def _record(sheet: Sheet, plane: Plane, lifespan: int, population: int, period: int) -> None:
     fate = CAPPED if lifespan == UNKNOWN else SETTLED if population else DIED
-    entries = 0 if fate == CAPPED else table.found_count
+    entries = 0 if fate == CAPPED else plane.found_count
     for i in range(entries):
-        sheet.entries[sheet.entry_count + i, 0] = table.found[i]
-        sheet.entries[sheet.entry_count + i, 1] = table.tally[table.found[i]]
+        sheet.entries[sheet.entry_count + i, 0] = plane.found[i, 0]
+        sheet.entries[sheet.entry_count + i, 1] = plane.found[i, 1]
     row = sheet.soups[sheet.soup_count]
     row[0], row[1], row[2] = fate, lifespan, sheet.initial_population
     row[3], row[4] = population, period

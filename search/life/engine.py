@@ -24,6 +24,10 @@ from wormery.search.life.workspace import Workspace
 MAX_REPLAYED_CELLS = 10**8
 SMALL = 64  # cells a side, of the patterns that are run as one batch
 
+# A row of `batch_kernels.COLUMNS` for each soup, and the entries of their censuses in turn.
+Figures = tuple[NDArray[np.int64], NDArray[np.int32]]
+FirstTry = Callable[[Any, Any], Figures]  # A soup that it leaves has the fate UNKNOWN.
+
 _workspace = Workspace()
 
 
@@ -85,18 +89,43 @@ def settle_batch(
     `stopping` is asked many times a second. Once it says so, the soups done so far are returned.
     `report` is told as often how many those are.
     """
-    soups = np.require(soups, np.uint8, ["C", "W"])
     if soups.ndim != 3 or not all(1 <= side <= MAX_BOARD_SIDE for side in soups.shape[1:]):
         raise BadInput(f"a soup has 1 to {MAX_BOARD_SIDE} rows and columns")
     if board.finite and soups.shape[1:] != (board.rows, board.cols):
         raise BadInput("a soup on a finite board must be the size of the board")
+    _workspace.prepare(board)
+    return _gather(*_figures_of(soups, board, stopping, report), _workspace.known.codes)
 
+
+def settle_with_help(
+    first_try: FirstTry,
+    soups_at: Callable[[NDArray[np.int64]], Grids],
+    board: Board,
+    stopping: Callable[[], bool],
+) -> Batch:
+    """Let other hardware try some soups on the plane, and finish those that it leaves.
+
+    That teaches the tables of clusters and ships, which it is given again the next time.
+    """
+    _workspace.prepare(board)
+    rows, entries = first_try(_workspace.known.table, _workspace.plane.ship_table)
+    left = np.flatnonzero(rows[:, 0] == UNKNOWN)
+    finished, more = _figures_of(soups_at(left), board, stopping, lambda done: None)
+    done = len(rows) if len(finished) == len(left) else left[len(finished)]
+    left, starts = left[: len(finished)], np.concatenate([[0], rows[:, -1].cumsum()])
+    entries = np.insert(entries[: starts[done]], starts[left].repeat(finished[:, -1]), more, axis=0)
+    rows[left] = finished
+    return _gather(rows[:done], entries, _workspace.known.codes)
+
+
+def _figures_of(
+    soups: Grids, board: Board, stopping: Callable[[], bool], report: Callable[[int], None]
+) -> Figures:
     def report_and_ask() -> bool:
         report(done)
         return stopping()
 
-    _workspace.prepare(board)
-    sheet = _workspace.sheet
+    soups, sheet = np.require(soups, np.uint8, ["C", "W"]), _workspace.sheet
     rows = [np.empty((0, len(batch_kernels.COLUMNS)), np.int64)]
     entries = [np.empty((0, 2), np.int32)]
     done = 0
@@ -115,7 +144,7 @@ def settle_batch(
                 pairs = [(_workspace.known.number(code), n) for code, n in outcome.census.items()]
                 entries.append(np.array(pairs, np.int32).reshape(-1, 2))
                 done += 1
-    return _gather(np.concatenate(rows), np.concatenate(entries), _workspace.known.codes)
+    return np.concatenate(rows), np.concatenate(entries)
 
 
 def settle_in_batches(
@@ -168,7 +197,7 @@ def _gather(rows: NDArray[np.int64], entries: NDArray[np.int32], codes: list[str
     fates, lifespans, initial, final, periods, limits, sizes = np.ascontiguousarray(rows.T)
     names, objects = in_code_order(entries[:, 0], codes)
     owners = np.repeat(np.arange(len(rows)), sizes)
-    order = np.argsort(owners * len(names) + objects)
+    order = np.argsort(owners * len(names) + objects, kind="stable")  # They are nearly in order.
     objects, counts = objects[order], entries[order, 1]
 
     common_periods = np.ones(len(rows), np.int64)

@@ -7,9 +7,6 @@ whose arguments are their keys.
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 ITEMS_BETWEEN_POLLS = 256
 
@@ -36,7 +33,7 @@ def poll() -> None:
         raise _Stopped
 
 
-def polled(items: Iterable[Item]) -> Iterator[Item]:
+def polled[Item](items: Iterable[Item]) -> Iterator[Item]:
     """For a loop that is long, though each turn of it is quick."""
     for number, item in enumerate(items):
         if number % ITEMS_BETWEEN_POLLS == 0:

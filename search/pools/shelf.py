@@ -1,12 +1,9 @@
 """Something that a task leaves in its worker for the next one."""
 
 from threading import Lock, Timer
-from typing import Generic, TypeVar
-
-Kept = TypeVar("Kept")
 
 
-class Shelf(Generic[Kept]):
+class Shelf[Kept]:
     """It holds one thing, and only for so many seconds: a cluster's workers outlive a job."""
 
     def __init__(self, seconds: float) -> None:

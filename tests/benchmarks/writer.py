@@ -19,7 +19,7 @@ from itertools import cycle
 from tests.benchmarks.processes import measure
 from wormery.scripts.jobs import soups
 from wormery.scripts.jobs.runner import FLUSH_INTERVAL
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import SoupResult, SoupTask
 from wormery.search.pools.task import Context

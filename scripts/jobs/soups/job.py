@@ -3,7 +3,6 @@
 import logging
 import shlex
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
 from math import inf, prod
 
@@ -13,8 +12,8 @@ from wormery.scripts.jobs.job import Progress
 from wormery.scripts.jobs.soups.lane import SHORTEST_BATCH, Lane
 from wormery.scripts.jobs.soups.retry import Retry
 from wormery.search.errors import BadInput
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.collection import Collection, Members
-from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import MAX_ROOT_LENGTH, MAX_SOUPS, Family
 from wormery.search.life.soups.ranges import Ranges, size, without
@@ -31,11 +30,10 @@ log = logging.getLogger(__name__)
 
 EXPLOSIVE_SHARE, EXPLOSIVE_SAMPLE = 0.8, 16  # capped, of at least so many soups
 OVERRUN = 2  # times its plan, after which a task of uneven work hands back the rest
+SECONDS_BESIDE_A_GPU = 1.0
 
 
 class SoupJob:
-    """Soups go to the first back end. What it leaves goes to the last, which can run any soup."""
-
     name = unit = "soups"
 
     def __init__(
@@ -44,7 +42,7 @@ class SoupJob:
         family: Family,
         wanted: Ranges | None,
         keep: str,
-        back_ends: Sequence[BackEnd] = (Cpu(),),
+        back_end: BackEnd | None = None,
     ) -> None:
         """If `wanted` is None, it runs soups that are not yet counted until it is stopped."""
         self.database, self.family, self.wanted = database, family, wanted
@@ -53,8 +51,8 @@ class SoupJob:
         self.done = 0
         self._total: int | None = None
         self._before = 0
-        self._lanes = {back_end: Lane() for back_end in back_ends}
-        self._first, self._last = self._lanes[back_ends[0]], self._lanes[back_ends[-1]]
+        self.back_end, self._lane = back_end or Cpu(), Lane()
+        self.on_gpu = 0  # patterns that a GPU settled
         self._unsaved: list[SoupResult] = []
         self._retry = Retry(database, family, self._source)
         self._limits: Counter[str] | None = Counter()  # None once the user has been warned
@@ -70,10 +68,10 @@ class SoupJob:
         coverage = self.database.write(coverage_of_family)
         self._retry.start()
         if self.wanted is None:
-            self._first.put_back(without([range(MAX_SOUPS)], coverage.counted))
+            self._lane.put_back(without([range(MAX_SOUPS)], coverage.counted))
         else:
-            self._first.put_back(coverage.to_do(self.wanted, self.listed))
-            self._total = size(self._first.to_do)
+            self._lane.put_back(coverage.to_do(self.wanted, self.listed))
+            self._total = size(self._lane.to_do)
             if isinstance(self.family, EveryPattern) and self.wanted == [range(self.family.size)]:
                 # Low numbers stand for most of the patterns, so progress is counted in weights.
                 with self.database.read() as session:
@@ -83,28 +81,31 @@ class SoupJob:
 
     @property
     def next_number(self) -> int:
-        return self._first.to_do[0].start if self._first.to_do else 0
+        return self._lane.to_do[0].start if self._lane.to_do else 0
 
     @property
     def seconds_a_soup(self) -> float:
         """0 until it has been timed, and once all is handed out."""
-        return self._first.seconds_a_soup if self._first.to_do else 0
+        return self._lane.seconds_a_soup if self._lane.to_do else 0
 
     def next_task(self, most: int = MAX_SOUPS) -> SoupTask | None:
         if task := self._retry.next_task():
             return task
-        for back_end, lane in reversed(self._lanes.items()):
-            if lane.to_do:
-                cells = prod(self.family.shape) or prod(Family().shape)
-                soups = min(most, lane.batch_size(cells, self.listed))
-                span = lane.to_do.popleft()
-                lane.put_back([span[soups:]])
-                lane.in_flight += 1
-                planned = max(soups * lane.seconds_a_soup, SHORTEST_BATCH)
-                seconds = inf if self.family.kind == Family.kind else OVERRUN * planned
-                numbers = span[:soups]
-                return SoupTask(self._source(numbers), numbers, self.listed, back_end, seconds)
-        return None
+        lane = self._lane
+        if not lane.to_do:
+            return None
+        cells = prod(self.family.shape) or prod(Family().shape)
+        soups = min(most, lane.batch_size(cells, self.listed, has_gpu=self.on_gpu > 0))
+        span = lane.to_do.popleft()
+        lane.put_back([span[soups:]])
+        lane.in_flight += 1
+        seconds = OVERRUN * max(soups * lane.seconds_a_soup, SHORTEST_BATCH)
+        if self.on_gpu:  # It may yet go to a worker that has none.
+            seconds = SECONDS_BESIDE_A_GPU
+        elif self.family.kind == Family.kind:
+            seconds = inf
+        numbers = span[:soups]
+        return SoupTask(self._source(numbers), numbers, self.listed, self.back_end, seconds)
 
     def _source(self, numbers: range) -> Source:
         if not isinstance(self.family, Collection):
@@ -116,13 +117,14 @@ class SoupJob:
     def accept(self, task: SoupTask, result: SoupResult) -> None:
         if self._retry.accept(task, result):
             return
-        lane = self._lanes[task.back_end]
+        lane = self._lane
         lane.in_flight -= 1
-        self._last.put_back(without([task.numbers], result.done))
+        self._lane.put_back(without([task.numbers], result.done))
         if done := size(result.done):
             self._unsaved.append(result)
             self.done += result.tally.fates.total()
             lane.largest, lane.seconds_a_soup = max(lane.largest, done), result.tally.seconds / done
+            self.on_gpu += result.on_gpu
             self._watch_for_explosions(result)
 
     def _watch_for_explosions(self, result: SoupResult) -> None:
@@ -143,7 +145,7 @@ class SoupJob:
 
     def skip(self, task: SoupTask) -> None:
         if not self._retry.owns(task):
-            self._lanes[task.back_end].in_flight -= 1
+            self._lane.in_flight -= 1
 
     def flush(self, run_id: int) -> None:
         def save(session: Session) -> Coverage:
@@ -158,7 +160,7 @@ class SoupJob:
         saved = self.database.write(save)
         for result in self._unsaved:
             left_out = saved.to_do(result.done, self.listed)
-            self._last.put_back(left_out)
+            self._lane.put_back(left_out)
             self.done -= result.tally.fates.total() * size(left_out) // size(result.done)
         self._unsaved = []
 

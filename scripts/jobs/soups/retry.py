@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from wormery.scripts.output.wording import counted
 from wormery.search.life.results import METHOD
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import Soup, SoupResult, SoupTask, Source
 from wormery.store.database import Database

@@ -30,6 +30,7 @@ from wormery.search.life.simulation.bit_rows import (
     store_tile,
 )
 from wormery.search.life.simulation.plane import (
+    MAX_FOUND,
     ROW,
     Plane,
     copy_grid,
@@ -38,6 +39,7 @@ from wormery.search.life.simulation.plane import (
     logged,
     odd_generation,
     round_span,
+    ship_table,
     toggle_tile,
     toggle_window,
     window,
@@ -49,7 +51,6 @@ MAX_KEYS = 1 << 16
 SLOT_BITS = 17
 KEY = 2 * LANES
 MAX_PARTS = 64  # objects in a cluster
-MAX_OBJECTS = 1 << 20
 NOT_ALONE = -1  # the size of a cluster that depends on cells outside it, or has too many parts
 
 # Cells of a window whose neighbours within a distance of two are all in it.
@@ -62,12 +63,9 @@ TABLE_LAYOUT = np.dtype(
         ("keys", np.uint32, MAX_KEYS * KEY),
         ("key_count", np.int64),
         ("known_count", np.int64),  # keys that Python has dealt with
-        ("found_count", np.int64),
         ("slots", np.int32, 1 << SLOT_BITS),  # open addressing: 1 + the number of a key, or 0
         ("sizes", np.int32, MAX_KEYS),
         ("parts", np.int32, (MAX_KEYS, MAX_PARTS)),  # the objects that a key stands for
-        ("tally", np.int32, MAX_OBJECTS),  # of the latest census
-        ("found", np.int32, MAX_OBJECTS),  # the objects with a tally
     ],
     align=True,
 )
@@ -91,7 +89,7 @@ def trace_envelope(plane: Plane, rule: LifeRule, rounds: int) -> None:
 
 @kernel
 def count_objects(plane: Plane, table: Table) -> int:
-    """Tally the objects on the grid, and the common ships in flight.
+    """Tally the objects on the grid, and the common ships in flight, in `plane.found`.
 
     Touching cells make the fewest distinct clusters. Only if one of those cannot live alone is
     the ash cut again, into wider clusters. The widest always can.
@@ -101,15 +99,13 @@ def count_objects(plane: Plane, table: Table) -> int:
         if status == DEPENDENT:
             status = _count_clusters(plane, table, joined_by)
     for i in range(plane.ship_count):
-        _tally(table, plane.kinds[plane.ships[i].kind].object)
-    return status
+        _tally(plane, ship_table(plane).kinds[plane.ships[i].kind].object)
+    return TOO_HARD if plane.found_count == MAX_FOUND else status
 
 
 @helper
 def _count_clusters(plane: Plane, table: Table, joined_by: int) -> int:
-    for i in range(table.found_count):
-        table.tally[table.found[i]] = 0
-    table.found_count = 0
+    plane.found_count = 0
     status = COUNTED
     copy_grid(plane, plane.marks, plane.ash)
     for i in range(plane.used_count):
@@ -125,7 +121,7 @@ def _count_clusters(plane: Plane, table: Table, joined_by: int) -> int:
                 return DEPENDENT
             else:
                 for part in range(table.sizes[key]):
-                    _tally(table, table.parts[key, part])
+                    _tally(plane, table.parts[key, part])
     return status
 
 
@@ -159,6 +155,11 @@ def _look_up(table: Table, envelope: Any, cells: Any) -> int:
         if not live_rows(differing):
             return key
         slot = (slot + 1) % (1 << SLOT_BITS)
+    return add_key(table, slot, envelope, cells)
+
+
+@helper
+def add_key(table: Table, slot: int, envelope: Any, cells: Any) -> int:
     key = table.key_count
     store(table.keys, key * KEY, envelope)
     store(table.keys, key * KEY + LANES, cells)
@@ -167,7 +168,11 @@ def _look_up(table: Table, envelope: Any, cells: Any) -> int:
 
 
 @helper
-def _tally(table: Table, number: int) -> None:
-    table.found[table.found_count] = number
-    table.found_count += table.tally[number] == 0
-    table.tally[number] += 1
+def _tally(plane: Plane, number: int) -> None:
+    place = 0
+    while place < plane.found_count and plane.found[place, 0] != number:
+        place += 1
+    if place == plane.found_count:
+        plane.found[place, 0], plane.found[place, 1] = number, 0
+        plane.found_count = min(place + 1, MAX_FOUND)
+    plane.found[place, 1] += 1

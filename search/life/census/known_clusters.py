@@ -54,8 +54,7 @@ class KnownClusters:
             self._learn_keys()
         if status != COUNTED:
             return None
-        found = table.found[: table.found_count]
-        pairs = zip(found.tolist(), table.tally[found].tolist(), strict=True)
+        pairs = plane.found[: plane.found_count].tolist()
         return Counter({self.codes[number]: count for number, count in pairs})
 
     def _forget_keys(self) -> None:

@@ -26,6 +26,7 @@ LANES = 32
 TILE = 28  # what is left of 32 cells after two generations
 # Ways for cells to be joined: dx^2 + dy^2 is at most 2, 5 or 8. The last matters only under B2n.
 TOUCHING, NEAR, SHARING_A_NEIGHBOUR = range(3)
+DIGEST_BASE = 0x9E3779B1
 WORD = ir.IntType(32)
 VECTOR = ir.VectorType(WORD, LANES)
 ZEROS = ir.Constant(VECTOR, None)
@@ -164,7 +165,7 @@ def population(builder: Any, rows: Any) -> Any:
 @_unary(types.int64, ROWS)
 def digest(builder: Any, rows: Any) -> Any:
     """A 32-bit hash, best in its high bits."""
-    weights = ir.Constant(VECTOR, [pow(0x9E3779B1, lane + 1, 1 << 32) for lane in range(LANES)])
+    weights = ir.Constant(VECTOR, [pow(DIGEST_BASE, lane + 1, 1 << 32) for lane in range(LANES)])
     return _reduce(builder, "add", builder.mul(rows, weights))
 
 

@@ -22,8 +22,9 @@ from wormery.search.life.simulation.bit_rows import (
     store,
 )
 from wormery.search.life.simulation.compiled_rule import next_generation
-from wormery.search.life.simulation.plane import CENTRE, Plane, clear, toggle
+from wormery.search.life.simulation.plane import CENTRE, Plane, toggle
 from wormery.search.life.simulation.repeats import PAUSED, REACHED, REPEATS
+from wormery.search.life.simulation.stepping import clear
 
 Frames = Any  # a record of FRAMES_LAYOUT
 

@@ -13,15 +13,19 @@ from wormery.search.life.rules.rule import LifeRule
 from wormery.search.life.simulation.bit_rows import (
     LANES,
     TILE,
+    down,
     full_rows,
     live_rows,
+    load,
     load_tile,
     population,
+    signed,
     store_tile,
 )
 from wormery.search.life.simulation.compiled_rule import next_generation
-from wormery.search.life.simulation.lifted_ships import box_of, pose
+from wormery.search.life.simulation.lifted_ships import box_of, phase_of, pose
 from wormery.search.life.simulation.plane import (
+    UNKNOWN_SHAPE,
     Plane,
     copy_grid,
     interior,
@@ -30,6 +34,7 @@ from wormery.search.life.simulation.plane import (
     odd_generation,
     remembers,
     round_span,
+    ship_table,
     surroundings,
     toggle,
     toggle_tile,
@@ -49,8 +54,12 @@ def find_lifespan(plane: Plane, rule: LifeRule) -> tuple[int, int]:
         if not remembers(plane, number):
             return UNKNOWN, UNKNOWN
         differences += _undo(plane, number, plane.cells)
-        differences += _undo(plane, rounds - 1 - (rounds - 1 - number) % plane.period, plane.ash)
+        differences += _undo(
+            plane, rounds - 1 - divmod(rounds - 1 - number, plane.period)[1], plane.ash
+        )
         generation = 2 * number
+        if _only_lone_ships_differ(plane, generation, differences):
+            continue
         matches = differences + _draw_ships(plane, generation) == 0
         _draw_ships(plane, generation)
         # Between two generations that match, only a ship passing close can make a spark.
@@ -75,6 +84,30 @@ def _undo(plane: Plane, number: int, grid: Any) -> int:
     return growth
 
 
+@helper
+def _only_lone_ships_differ(plane: Plane, generation: int, differences: int) -> bool:
+    """A quick way to see that this generation and the next match, which serves in most rounds."""
+    if plane.landed_count and plane.landed[plane.landed_count - 1].landed > generation:
+        return False
+    table = ship_table(plane)
+    for i in range(plane.ship_count):
+        if plane.ships[i].lifted <= generation:
+            continue
+        phase, x, y = phase_of(plane, plane.ships[i], generation)
+        slot = signed(table.phase_shapes[phase])
+        if slot == UNKNOWN_SHAPE:
+            return False
+        shape = table.shapes[slot]
+        left, top = x + shape.x - 2, y + shape.y - 2
+        expected = down(down(load(table.shape_rows, slot * LANES))) << 2
+        near = full_rows((1 << shape.height + 4) - 1) & (1 << shape.width + 4) - 1
+        others = (window(plane.cells, left, top) ^ expected) | window(plane.ash, left, top)
+        if live_rows(others & near):
+            return False
+        differences -= shape.cells
+    return differences == 0
+
+
 @kernel
 def _draw_ships(plane: Plane, generation: int) -> int:
     """Toggle the ships in `marks`. Returns the growth in the number of differences."""
@@ -95,7 +128,7 @@ def _draw(plane: Plane, ship: Any, generation: int) -> int:
     growth = 0
     first, end, left, top = pose(plane, ship, generation)
     for i in range(first, end):
-        x, y = left + plane.kind_cells[i, 0], top + plane.kind_cells[i, 1]
+        x, y = left + ship_table(plane).kind_cells[i, 0], top + ship_table(plane).kind_cells[i, 1]
         word, bit = locate(x, y)
         growth += -1 if (plane.cells[word] ^ plane.ash[word] ^ plane.marks[word]) & bit else 1
         toggle(plane, plane.marks, x, y)

@@ -22,6 +22,7 @@ from wormery.search.life.simulation.plane import (
     Plane,
     is_empty,
     locate,
+    ship_table,
     tile_at,
 )
 from wormery.search.life.simulation.stepping import commit, log_cell
@@ -37,15 +38,22 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 @helper
 def pose(plane: Plane, ship: Any, generation: int) -> tuple[int, int, int, int]:
     """A ship's cells are kind_cells[first:end], moved by (x, y). Returns first, end, x, y."""
-    kind = plane.kinds[ship.kind]
+    phase, x, y = phase_of(plane, ship, generation)
+    starts = ship_table(plane).phase_starts
+    return signed(starts[phase]), signed(starts[phase + 1]), x, y
+
+
+@helper
+def phase_of(plane: Plane, ship: Any, generation: int) -> tuple[int, int, int]:
+    """Its place in the table of phases, and how far that is moved."""
+    kind = ship_table(plane).kinds[ship.kind]
     periods, phase = divmod(generation - ship.since, kind.period)
-    first, end = plane.phase_starts[kind.phases + phase : kind.phases + phase + 2]
-    return signed(first), signed(end), ship.x + periods * kind.dx, ship.y + periods * kind.dy
+    return kind.phases + phase, ship.x + periods * kind.dx, ship.y + periods * kind.dy
 
 
 @helper
 def box_of(plane: Plane, ship: Any, generation: float, margin: int) -> Box:
-    kind = plane.kinds[ship.kind]
+    kind = ship_table(plane).kinds[ship.kind]
     x = ship.x + kind.vx * (generation - ship.since)
     y = ship.y + kind.vy * (generation - ship.since)
     slack = margin + 0.01  # for rounding errors
@@ -132,7 +140,7 @@ def _remove(plane: Plane, index: int) -> None:
 def _toggle_unlogged(plane: Plane, ship: Any, flags: int) -> None:
     first, end, left, top = pose(plane, ship, plane.generation)
     for i in range(first, end):
-        x, y = left + plane.kind_cells[i, 0], top + plane.kind_cells[i, 1]
+        x, y = left + ship_table(plane).kind_cells[i, 0], top + ship_table(plane).kind_cells[i, 1]
         word, bit = locate(x, y)
         plane.cells[word] ^= bit
         plane.flags[tile_at(x, y)] |= flags
@@ -143,7 +151,11 @@ def _toggle_logged(plane: Plane, ship: Any) -> None:
     start = plane.log_end
     first, end, left, top = pose(plane, ship, plane.generation)
     for i in range(first, end):
-        log_cell(plane, left + plane.kind_cells[i, 0], top + plane.kind_cells[i, 1])
+        log_cell(
+            plane,
+            left + ship_table(plane).kind_cells[i, 0],
+            top + ship_table(plane).kind_cells[i, 1],
+        )
     commit(plane, start)
     # A grid that repeats while it sends out ships is a gun, and has not settled.
     plane.mark, plane.next_mark = 0, plane.generation // 2 + 1
@@ -161,17 +173,17 @@ def _vacate(plane: Plane, tile: int) -> bool:
 @helper
 def _is_blocked(plane: Plane, ship: Any) -> bool:
     """Walk the ship's path, half a tile at a time, until it leaves all the tiles behind."""
-    kind = plane.kinds[ship.kind]
+    kind = ship_table(plane).kinds[ship.kind]
     stride = MIDDLE / max(abs(kind.vx), abs(kind.vy))
     generation = plane.generation + stride / 2
     while True:
         left, top, right, bottom = box_of(plane, ship, generation, CLEARANCE + MIDDLE // 2)
-        xs = range(max(plane.min_x, int(left) // TILE), min(plane.max_x, int(right) // TILE) + 1)
-        ys = range(max(plane.min_y, int(top) // TILE), min(plane.max_y, int(bottom) // TILE) + 1)
-        if not len(xs) or not len(ys):
+        first_x, first_y = max(plane.min_x, _tile_of(left)), max(plane.min_y, _tile_of(top))
+        last_x, last_y = min(plane.max_x, _tile_of(right)), min(plane.max_y, _tile_of(bottom))
+        if first_x > last_x or first_y > last_y:
             return False
-        for x in xs:
-            for y in ys:
+        for x in range(first_x, last_x + 1):
+            for y in range(first_y, last_y + 1):
                 tile = x * SIDE + y
                 occupied = plane.flags[tile] & OCCUPIED and not _vacate(plane, tile)
                 if occupied and _meets_tile(plane, ship, x, y):
@@ -181,8 +193,13 @@ def _is_blocked(plane: Plane, ship: Any) -> bool:
 
 
 @helper
+def _tile_of(place: float) -> int:
+    return divmod(int(place), TILE)[0]
+
+
+@helper
 def _meets_tile(plane: Plane, ship: Any, x: int, y: int) -> bool:
-    kind = plane.kinds[ship.kind]
+    kind = ship_table(plane).kinds[ship.kind]
     tile = (x * TILE + 0.0, y * TILE + 0.0, (x + 1) * TILE - 1.0, (y + 1) * TILE - 1.0)
     begin, end = _overlap(box_of(plane, ship, plane.generation, CLEARANCE), kind.vx, kind.vy, tile)
     return begin <= end
@@ -191,11 +208,11 @@ def _meets_tile(plane: Plane, ship: Any, x: int, y: int) -> bool:
 @helper
 def _meets_earlier_ship(plane: Plane, index: int) -> bool:
     ship, now = plane.ships[index], plane.generation
-    kind, box = plane.kinds[ship.kind], box_of(plane, ship, now, 2)
+    kind, box = ship_table(plane).kinds[ship.kind], box_of(plane, ship, now, 2)
     plane.fuel -= index
     for i in range(index):
         other = plane.ships[i]
-        its = plane.kinds[other.kind]
+        its = ship_table(plane).kinds[other.kind]
         begin, end = _overlap(box, kind.vx - its.vx, kind.vy - its.vy, box_of(plane, other, now, 0))
         if begin <= end:
             if end == math.inf:  # side by side for ever
@@ -214,8 +231,18 @@ def _are_close(plane: Plane, ship: Any, other: Any, generation: int) -> bool:
         return True
     for i in range(first, end):
         for j in range(other_first, other_end):
-            dx = x + plane.kind_cells[i, 0] - other_x - plane.kind_cells[j, 0]
-            dy = y + plane.kind_cells[i, 1] - other_y - plane.kind_cells[j, 1]
+            dx = (
+                x
+                + ship_table(plane).kind_cells[i, 0]
+                - other_x
+                - ship_table(plane).kind_cells[j, 0]
+            )
+            dy = (
+                y
+                + ship_table(plane).kind_cells[i, 1]
+                - other_y
+                - ship_table(plane).kind_cells[j, 1]
+            )
             if max(abs(dx), abs(dy)) <= 2:
                 return True
     return False
@@ -234,4 +261,5 @@ def _crossing(low: float, high: float, speed: float) -> tuple[float, float]:
     """The times t at which low <= speed * t <= high."""
     if speed == 0:
         return 0.0, math.inf if low <= 0 <= high else -1.0
-    return min(low / speed, high / speed), max(low / speed, high / speed)
+    pace = 1 / speed
+    return min(low * pace, high * pace), max(low * pace, high * pace)

@@ -37,6 +37,7 @@ from wormery.search.life.simulation.bit_rows import (
     signed,
     store,
     store_tile,
+    unsigned,
 )
 from wormery.search.life.simulation.compiled_rule import next_generation
 
@@ -62,6 +63,7 @@ MAX_SHIPS = 1 << 17
 MAX_KINDS = 1 << 12
 MAX_KIND_CELLS = 1 << 20
 SHAPE_BITS = 12
+MAX_FOUND = 1 << 13  # kinds of object in a compiled census
 
 # Flags of a tile. Every tile with a live cell is OCCUPIED; an emptied one may still be.
 AWAKE, USED, OCCUPIED = 1, 2, 4
@@ -69,13 +71,30 @@ AWAKE, USED, OCCUPIED = 1, 2, 4
 # A ship of some kind, whose phase 0 was at (x, y) in generation `since`.
 SHIP = np.dtype([(name, np.int64) for name in ("kind", "x", "y", "since", "lifted", "landed")])
 # A phase of a kind, by which it is recognised. The corner of its box is at (x, y).
-SHAPE = np.dtype([(name, np.int32) for name in ("is_known", "kind", "phase", "x", "y")])
+SHAPE = np.dtype(
+    [
+        (name, np.int32)
+        for name in ("is_known", "kind", "phase", "x", "y", "width", "height", "cells")
+    ]
+)
 # A ship's shape and heading. Its phase p is kind_cells[phase_starts[phases + p]] onwards. In
 # generation g it is inside the box, moved by (vx, vy) times g.
 KIND = np.dtype(
     [(name, np.int64) for name in ("period", "dx", "dy", "phases", "object")]
     + [(name, np.float64) for name in ("vx", "vy", "left", "top", "right", "bottom")]
 )
+SHIP_TABLE = np.dtype(
+    [
+        ("kinds", KIND, MAX_KINDS),
+        ("shapes", SHAPE, 1 << SHAPE_BITS),  # by a hash of their rows
+        ("shape_rows", np.uint32, LANES << SHAPE_BITS),
+        ("phase_starts", np.int32, MAX_KIND_CELLS),
+        ("phase_shapes", np.int16, MAX_KIND_CELLS),  # places in `shapes`, or UNKNOWN_SHAPE
+        ("kind_cells", np.int32, (MAX_KIND_CELLS, 2)),
+    ],
+    align=True,
+)
+UNKNOWN_SHAPE = -1
 
 _COUNTERS = (
     "generation",  # always even: a round is two generations
@@ -94,6 +113,7 @@ _COUNTERS = (
     "fresh_count",
     "ship_count",
     "landed_count",
+    "found_count",
     "mark",  # the round that later ones are compared with, or 0
     "mark_signature",
     "next_mark",
@@ -103,27 +123,33 @@ _COUNTERS = (
     "min_y",
     "max_y",
 )
+
+
+def plane_fields(
+    side: int, log_size: int, generations: int, ships: int, found: int, counter: type
+) -> list[tuple[Any, ...]]:
+    """All but the awake tiles and the table of ships, which a GPU keeps in its own way."""
+    return [
+        ("log", np.uint32, log_size * LANES),  # a ring: each entry is XORed into one tile
+        ("buffer", np.uint32, 2 * LANES),
+        *((name, counter) for name in _COUNTERS),
+        *((grid, np.uint32, side * side * TILE) for grid in ("cells", "ash", "marks")),
+        ("log_tiles", np.uint32, log_size),
+        ("round_starts", counter, generations // 2 + 1),  # positions in the log
+        ("flags", np.uint8, side * side),
+        ("used", np.uint32, side * side),  # every tile ever woken or written
+        ("fresh", np.uint32, side * side),  # newly occupied, and not yet checked against the ships
+        ("ships", SHIP, ships),  # in flight, off the grid
+        ("landed", SHIP, ships),  # flights that ended back on the grid, in that order
+        ("found", np.int32, (found + 1, 2)),  # the census: objects' numbers and counts, and a spare
+    ]
+
+
 PLANE_LAYOUT = np.dtype(
     [
-        ("log", np.uint32, LOG_SIZE * LANES),  # a ring: each entry is XORed into one tile
-        ("buffer", np.uint32, 2 * LANES),
-        *((name, np.int64) for name in _COUNTERS),
-        ("cells", np.uint32, TILES * TILE),
-        ("ash", np.uint32, TILES * TILE),
-        ("marks", np.uint32, TILES * TILE),
-        ("log_tiles", np.uint32, LOG_SIZE),
-        ("round_starts", np.int64, GENERATION_LIMIT // 2 + 1),  # positions in the log
-        ("flags", np.uint8, TILES),
+        *plane_fields(SIDE, LOG_SIZE, GENERATION_LIMIT, MAX_SHIPS, MAX_FOUND, np.int64),
         ("awake", np.uint32, TILES),
-        ("used", np.uint32, TILES),  # every tile ever woken or written
-        ("fresh", np.uint32, TILES),  # newly occupied, and not yet checked against the ships
-        ("ships", SHIP, MAX_SHIPS),  # in flight, off the grid
-        ("landed", SHIP, MAX_SHIPS),  # flights that ended back on the grid, in that order
-        ("kinds", KIND, MAX_KINDS),
-        ("shapes", SHAPE, 1 << SHAPE_BITS),  # by a hash of their rows
-        ("shape_rows", np.uint32, LANES << SHAPE_BITS),
-        ("phase_starts", np.int32, MAX_KIND_CELLS),
-        ("kind_cells", np.int32, (MAX_KIND_CELLS, 2)),
+        ("ship_table", SHIP_TABLE),
     ],
     align=True,
 )
@@ -173,20 +199,9 @@ def wipe(plane: Plane) -> None:
         store_tile(plane.marks, plane.used[i] * TILE, full_rows(0))
 
 
-@kernel
-def clear(plane: Plane) -> None:
-    wipe(plane)
-    for i in range(plane.awake_count):
-        plane.flags[plane.awake[i]] = 0
-    for i in range(plane.used_count):
-        tile = plane.used[i]
-        plane.flags[tile] = 0
-        store_tile(plane.cells, tile * TILE, full_rows(0))
-    plane.generation = plane.period = plane.overflowed = plane.log_end = plane.next_search = 0
-    plane.awake_count = plane.used_count = plane.fresh_count = plane.repeat_unconfirmed = 0
-    plane.ship_count = plane.landed_count = plane.mark = plane.next_mark = plane.ignores_repeats = 0
-    plane.min_x = plane.min_y = SIDE
-    plane.max_x = plane.max_y = 0
+@helper
+def ship_table(plane: Plane) -> Any:
+    return plane.ship_table
 
 
 @helper
@@ -200,13 +215,14 @@ def use(plane: Plane, tile: int) -> None:
 
 @helper
 def tile_at(x: int, y: int) -> int:
-    return x // TILE * SIDE + y // TILE
+    return divmod(x, TILE)[0] * SIDE + divmod(y, TILE)[0]
 
 
 @helper
 def locate(x: int, y: int) -> tuple[int, int]:
     """A cell's word in a grid, and its bit in that word."""
-    return x // TILE * STRIP + y, 1 << (x % TILE + SPARE)
+    strip, offset = divmod(x, TILE)
+    return strip * STRIP + y, 1 << (offset + SPARE)
 
 
 @helper
@@ -250,14 +266,16 @@ def odd_generation(grid: Any, rule: LifeRule, tile: int) -> Any:
 @helper
 def window(grid: Any, x: int, y: int) -> Any:
     """28 columns and 32 rows from anywhere, with (x, y) at bit 0 of lane 0."""
-    top, offset = x // TILE * STRIP + y, x % TILE
+    strip, offset = divmod(x, TILE)
+    top = strip * STRIP + y
     left, right = load(grid, top) >> SPARE, load(grid, top + STRIP) >> SPARE
     return ((left >> offset) | (right << (TILE - offset))) & ROW
 
 
 @helper
 def toggle_window(grid: Any, x: int, y: int, rows: Any) -> None:
-    top, offset = x // TILE * STRIP + y, x % TILE
+    strip, offset = divmod(x, TILE)
+    top = strip * STRIP + y
     store(grid, top, load(grid, top) ^ (((rows << offset) & ROW) << SPARE))
     store(grid, top + STRIP, load(grid, top + STRIP) ^ ((rows >> (TILE - offset)) << SPARE))
 
@@ -277,8 +295,8 @@ def copy_grid(plane: Plane, source: Any, target: Any) -> None:
 @helper
 def logged(plane: Plane, position: int) -> tuple[int, Any]:
     """The tile and the change at a position in the log."""
-    slot = position & (LOG_SIZE - 1)
-    return signed(plane.log_tiles[slot]), load(plane.log, slot * LANES)
+    slot = unsigned(position & (LOG_SIZE - 1))
+    return signed(plane.log_tiles[slot]), load(plane.log, signed(slot) * LANES)
 
 
 @helper

@@ -26,18 +26,19 @@ from wormery.search.life.simulation.lifted_ships import MIDDLE, confirm, propose
 from wormery.search.life.simulation.plane import (
     LOG_SIZE,
     SHAPE_BITS,
+    UNKNOWN_SHAPE,
     Plane,
     first_cell,
     round_span,
+    ship_table,
     window,
 )
 
 # Ships are sought in tiles with few cells. Later on, a search is worth more.
 SPARSE, GENERATIONS_A_CELL = 12, 128
-UNKNOWN_SHAPE = -1
 
 
-def teach_shape(plane: Plane, cells: Cells, kind: int, phase: int) -> bool:
+def teach_shape(table: Any, cells: Cells, kind: int, phase: int) -> bool:
     """False if the shape is too large or its slot is taken. A ship has other phases."""
     corner = cells.min(axis=0)
     x, y = (cells - corner).T
@@ -45,10 +46,11 @@ def teach_shape(plane: Plane, cells: Cells, kind: int, phase: int) -> bool:
         return False
     rows = np.bincount(y, 1 << x, LANES).astype(np.uint32)
     slot = _slot_of(rows)
-    if plane.shapes[slot]["is_known"]:
+    if table.shapes[slot]["is_known"]:
         return False
-    plane.shapes[slot] = (True, kind, phase, *corner)
-    plane.shape_rows[slot * LANES :][:LANES] = rows
+    table.shapes[slot] = (True, kind, phase, *corner, x.max() + 1, y.max() + 1, len(cells))
+    table.shape_rows[slot * LANES :][:LANES] = rows
+    table.phase_shapes[table.kinds[kind]["phases"] + phase] = slot
     return True
 
 
@@ -63,7 +65,7 @@ def lift_common_ships(plane: Plane) -> None:
             slot, x, y = _recognise(plane, tile)
             if slot == UNKNOWN_SHAPE:
                 break
-            shape = plane.shapes[slot]
+            shape = ship_table(plane).shapes[slot]
             if not propose(
                 plane, signed(shape.kind), signed(shape.phase), x - shape.x, y - shape.y
             ):
@@ -85,7 +87,9 @@ def _recognise(plane: Plane, tile: int) -> tuple[int, int, int]:
     store(plane.buffer, 0, cluster >> left)
     rows = load(plane.buffer, top)
     slot = _slot(rows)
-    if not plane.shapes[slot].is_known or live_rows(rows ^ load(plane.shape_rows, slot * LANES)):
+    if not ship_table(plane).shapes[slot].is_known or live_rows(
+        rows ^ load(ship_table(plane).shape_rows, slot * LANES)
+    ):
         return UNKNOWN_SHAPE, 0, 0
     return slot, x + left, y + top
 

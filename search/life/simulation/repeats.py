@@ -71,13 +71,13 @@ def _is_back_at_mark(plane: Plane) -> bool:
     plane.repeat_unconfirmed = not remembers(plane, plane.mark)
     if plane.repeat_unconfirmed:
         return False
-    positions = range(plane.round_starts[plane.mark], plane.log_end)
-    plane.fuel -= len(positions)
-    for position in positions:
+    start, end = plane.round_starts[plane.mark], plane.log_end
+    plane.fuel -= end - start
+    for position in range(start, end):
         tile, change = logged(plane, position)
         toggle_tile(plane.ash, tile, change)
     cancels = True
-    for position in positions:
+    for position in range(start, end):
         tile = logged(plane, position)[0]
         cancels &= is_empty(plane.ash, tile)
         store_tile(plane.ash, tile * TILE, full_rows(0))

@@ -8,7 +8,7 @@ import numpy as np
 from wormery.search.life.board import Cells
 from wormery.search.life.patterns.cells import ORIENTATIONS, Cell, in_order
 from wormery.search.life.patterns.orbits import Orbit
-from wormery.search.life.simulation.plane import MAX_KIND_CELLS, MAX_KINDS, Plane
+from wormery.search.life.simulation.plane import MAX_KIND_CELLS, MAX_KINDS, UNKNOWN_SHAPE, Plane
 from wormery.search.life.simulation.recognising import teach_shape
 
 LEARNED_SHARE = 4  # At most a quarter of each table is for learned kinds.
@@ -30,10 +30,10 @@ class ShipKinds:
     """Keeps a plane's table of kinds, and knows each kind's orbit and apgcodes."""
 
     def __init__(self, plane: Plane) -> None:
-        self.plane = plane
+        self.plane, self.table = plane, plane.ship_table
         self.kinds: list[tuple[Orbit, tuple[str, ...]]] = []
         self._learned = 0
-        plane.shapes[:] = 0
+        self.table.shapes[:] = 0
 
     @property
     def has_rare_kinds(self) -> bool:
@@ -52,7 +52,7 @@ class ShipKinds:
                 return
             shapes = enumerate(turned.phases)
             taught = [
-                teach_shape(self.plane, cells, self._learned, phase) for phase, cells in shapes
+                teach_shape(self.table, cells, self._learned, phase) for phase, cells in shapes
             ]
             self._learned += any(taught)
             self.take_rare_kinds()
@@ -71,17 +71,18 @@ class ShipKinds:
 
     def add(self, orbit: Orbit, codes: tuple[str, ...], number: int = 0, share: int = 1) -> bool:
         """False if the table is full."""
-        plane, period, sizes = self.plane, orbit.period, list(map(len, orbit.phases))
+        table, period, sizes = self.table, orbit.period, list(map(len, orbit.phases))
         first_phase = sum(known.period for known, _ in self.kinds)
-        start = plane.phase_starts[first_phase]
+        start = table.phase_starts[first_phase]
         if len(self.kinds) >= MAX_KINDS // share or start + sum(sizes) >= MAX_KIND_CELLS // share:
             return False
         cells = np.concatenate(orbit.phases)
-        plane.kind_cells[start : start + len(cells)] = cells
-        plane.phase_starts[first_phase + 1 :][:period] = start + np.cumsum(sizes)
+        table.kind_cells[start : start + len(cells)] = cells
+        table.phase_starts[first_phase + 1 :][:period] = start + np.cumsum(sizes)
+        table.phase_shapes[first_phase:][:period] = UNKNOWN_SHAPE
         velocity, times = np.array(orbit.shift) / period, np.repeat(np.arange(period), sizes)
         at_rest = [places - times * speed for places, speed in zip(cells.T, velocity, strict=True)]
         box = (*map(np.min, at_rest), *map(np.max, at_rest))
-        plane.kinds[len(self.kinds)] = (period, *orbit.shift, first_phase, number, *velocity, *box)
+        table.kinds[len(self.kinds)] = (period, *orbit.shift, first_phase, number, *velocity, *box)
         self.kinds.append((orbit, codes))
         return True

@@ -9,6 +9,16 @@ from typing import Any
 from wormery.search.kernels import helper, kernel
 from wormery.search.life.board import Cells
 from wormery.search.life.rules.rule import LifeRule
+from wormery.search.life.simulation.awake_tiles import (
+    any_waiting,
+    begin_taking,
+    begin_waking,
+    end_taking,
+    end_waking,
+    put_all_to_sleep,
+    take_tile,
+    wake_around,
+)
 from wormery.search.life.simulation.bit_rows import (
     LANES,
     TILE,
@@ -18,11 +28,11 @@ from wormery.search.life.simulation.bit_rows import (
     population,
     signed,
     store,
+    store_tile,
     unsigned,
 )
 from wormery.search.life.simulation.compiled_rule import next_generation
 from wormery.search.life.simulation.plane import (
-    AWAKE,
     AWAKE_A_TILE,
     CELLS_A_TILE,
     CENTRE,
@@ -33,27 +43,35 @@ from wormery.search.life.simulation.plane import (
     LOG_SIZE,
     MAX_AWAKE,
     OCCUPIED,
-    ROW,
     SIDE,
     SPARE,
     STRIP,
-    USED,
     Plane,
-    clear,
     interior,
+    locate,
     logged,
     surroundings,
     tile_at,
     toggle,
     toggle_tile,
     use,
+    wipe,
 )
 
-# The cells of a tile that its neighbours see.
-TOP, BOTTOM = 3, 3 << (TILE - 2)
-LEFT, RIGHT = TOP << SPARE, BOTTOM << SPARE
-INNER_ROW = 1 << TILE // 2  # Tells the compiler that a changed tile always wakes itself.
-MIXER = 0x2545F4914F6CDD1D
+
+@kernel
+def clear(plane: Plane) -> None:
+    wipe(plane)
+    put_all_to_sleep(plane)
+    for i in range(plane.used_count):
+        tile = plane.used[i]
+        plane.flags[tile] = 0
+        store_tile(plane.cells, tile * TILE, full_rows(0))
+    plane.generation = plane.period = plane.overflowed = plane.log_end = plane.next_search = 0
+    plane.used_count = plane.fresh_count = plane.repeat_unconfirmed = 0
+    plane.ship_count = plane.landed_count = plane.mark = plane.next_mark = plane.ignores_repeats = 0
+    plane.min_x = plane.min_y = SIDE
+    plane.max_x = plane.max_y = 0
 
 
 @kernel
@@ -90,32 +108,31 @@ def _begin(plane: Plane) -> int:
     )
     plane.most_changes = plane.patience * FEWEST_CHANGES + CHANGES_A_TILE * plane.used_count
     plane.most_cells = plane.patience * FEWEST_CELLS + CELLS_A_TILE * plane.used_count
+    woken = begin_waking(plane)
     for i in range(plane.used_count):
         tile = signed(plane.used[i])
         rows = load_tile(plane.cells, tile * TILE)
         total += population(rows)
-        plane.awake_count = _announce(plane, tile, rows, plane.awake_count)[0]
+        woken = _announce(plane, tile, rows, woken)
+    end_waking(plane, woken)
     return total
 
 
 @helper
 def play_round(plane: Plane, rule: LifeRule) -> int:
     """Returns a signature of what changed: equal changes have equal signatures."""
-    start = end = plane.log_end
-    plane.round_starts[plane.generation >> 1] = start
-    used = plane.used_count
-    for i in range(plane.awake_count):
-        tile = plane.awake[i]
-        flags = plane.flags[tile]
-        plane.flags[tile] = (flags & ~AWAKE) | USED
-        plane.used[unsigned(used)] = tile
-        used += (flags & USED) == 0
+    start = end = signed(plane.log_end)
+    plane.round_starts[unsigned(plane.generation >> 1)] = start
+    plane.fuel -= plane.awake_count + 1
+    waiting = begin_taking(plane)
+    while any_waiting(waiting):
+        tile, waiting = take_tile(plane, waiting)
         later = next_generation(rule, next_generation(rule, surroundings(plane.cells, tile, 2)))
         change = interior(later ^ load_tile(plane.cells, tile * TILE))
         _write_log(plane, end, tile, change)
-        end += live_rows(change) != 0
-    plane.fuel -= plane.awake_count + 1
-    plane.used_count, plane.awake_count, plane.log_end = used, 0, end
+        end = signed(end + (live_rows(change) != 0))
+    end_taking(plane, waiting)
+    plane.log_end = end
     plane.generation += 2
     return commit(plane, start)
 
@@ -123,7 +140,7 @@ def play_round(plane: Plane, rule: LifeRule) -> int:
 @helper
 def log_cell(plane: Plane, x: int, y: int) -> None:
     """Add the toggling of one cell to the log, to be committed."""
-    change = full_rows(1 << y % TILE) & (1 << (x % TILE + SPARE))
+    change = full_rows(1 << divmod(y, TILE)[1]) & locate(x, y)[1]
     use(plane, tile_at(x, y))
     _write_log(plane, plane.log_end, tile_at(x, y), change)
     plane.log_end += 1
@@ -139,43 +156,20 @@ def _write_log(plane: Plane, position: int, tile: int, change: Any) -> None:
 @helper
 def commit(plane: Plane, start: int) -> int:
     """Apply the log from `start` to the grid."""
-    awake, signature = plane.awake_count, 0
-    for position in range(start, plane.log_end):
+    woken, position, end = begin_waking(plane), signed(start), signed(plane.log_end)
+    while position < end:
         tile, change = logged(plane, position)
         toggle_tile(plane.cells, tile, change)
-        awake, outline = _announce(plane, tile, change, awake)
-        signature += ((outline ^ (tile << 40)) * MIXER) >> 8
-    plane.awake_count = awake
-    return signature
+        woken = _announce(plane, tile, change, woken)
+        position = signed(position + 1)
+    return end_waking(plane, woken)
 
 
 @helper
-def _announce(plane: Plane, tile: int, change: Any, awake: int) -> tuple[int, int]:
-    """Wake the tiles that see a change. Returns how many are awake, and the change's outline."""
+def _announce(plane: Plane, tile: int, change: Any, woken: Any) -> Any:
     flags = plane.flags[unsigned(tile)]
     if not flags & OCCUPIED:
         plane.flags[unsigned(tile)] = flags | OCCUPIED
         plane.fresh[plane.fresh_count] = tile
         plane.fresh_count += 1
-    left, middle, right = live_rows(change & LEFT), live_rows(change), live_rows(change & RIGHT)
-    awake = _wake_column(plane, tile - SIDE, left, awake)
-    awake = _wake_column(plane, tile, middle | INNER_ROW, awake)
-    awake = _wake_column(plane, tile + SIDE, right, awake)
-    return awake, middle + (left << 16) + (right << 32)
-
-
-@helper
-def _wake_column(plane: Plane, tile: int, changed_rows: int, awake: int) -> int:
-    """Adding all ones to a field carries out of it just when the field is not zero."""
-    awake = _wake(plane, tile - 1, ((changed_rows & TOP) + TOP) >> 2, awake)
-    awake = _wake(plane, tile, (changed_rows + ROW) >> TILE, awake)
-    return _wake(plane, tile + 1, ((changed_rows & BOTTOM) + BOTTOM) >> TILE, awake)
-
-
-@helper
-def _wake(plane: Plane, tile: int, wanted: int, awake: int) -> int:
-    """No branch: the processor could not predict it."""
-    flags = plane.flags[unsigned(tile)]
-    plane.flags[unsigned(tile)] = flags | wanted
-    plane.awake[unsigned(awake)] = tile
-    return awake + (~signed(flags) & wanted)
+    return wake_around(plane, tile, change, woken)

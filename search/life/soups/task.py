@@ -35,10 +35,11 @@ class Soup(NamedTuple):
 
 @dataclass(frozen=True)
 class SoupResult:
-    done: Ranges  # of the task's numbers. The rest were left, by a stop or for another back end
+    done: Ranges  # of the task's numbers. The rest were left, by a stop or for lack of time
     tally: Tally
     rows: list[tuple[Any, ...]]  # as in `Soup`, but plain tuples pickle several times faster
     listed: bool  # every soup has a row; otherwise only the `notable_rows`
+    on_gpu: int = 0  # patterns that a GPU settled
 
 
 class BackEnd(Protocol):

@@ -22,8 +22,8 @@ from wormery.search.life import engine
 from wormery.search.life.board import Board
 from wormery.search.life.patterns.files.writing import to_rle
 from wormery.search.life.results import Outcome
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.collection import Collection, Member, Members
-from wormery.search.life.soups.cpu import Cpu
 from wormery.search.life.soups.task import SoupTask
 from wormery.search.pools.task import Context
 from wormery.store.database import open_database

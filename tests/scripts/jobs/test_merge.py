@@ -9,7 +9,7 @@ from tests.soups import REF, contents, result, save
 from wormery.scripts.jobs import merge as merging
 from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.search.errors import BadInput, WormeryError
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.family import Family
 from wormery.store.database import open_database
 

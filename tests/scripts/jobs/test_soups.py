@@ -1,13 +1,9 @@
-from dataclasses import dataclass, replace
-
 import pytest
 
 from tests.soups import REF, contents, result, save
 from wormery.scripts.jobs.job import Progress
 from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.scripts.jobs.soups.lane import BATCHES_A_SECOND
-from wormery.search.life.soups.cpu import Cpu
-from wormery.search.life.soups.ranges import without
 from wormery.search.life.soups.tally import Tally
 from wormery.search.life.soups.task import SoupResult
 from wormery.search.pools.task import Context
@@ -96,35 +92,3 @@ def test_batches_shorten_at_the_end_of_a_run(started):
 def test_batches_lengthen_on_many_cores(started):
     seconds = simulate(started(None, "notable"), workers=1000, tasks=6000)
     assert 1000 / seconds[-1] == pytest.approx(BATCHES_A_SECOND, rel=0.01)
-
-
-@dataclass(frozen=True)
-class Choosy:
-    """A back end that leaves every fiftieth soup, and claims to be very fast."""
-
-    def run(self, task, context):
-        numbers, listed = task.numbers, task.listed
-        done = without([numbers], [range(n, n + 1) for n in numbers if n % 50 == 7])
-        parts = [Cpu().run(replace(task, numbers=span), context) for span in done]
-        tally = Tally()
-        for part in parts:
-            tally.add(part.tally)
-        tally.seconds = 1e-9
-        return SoupResult(done, tally, [row for part in parts for row in part.rows], listed)
-
-
-@pytest.mark.parametrize("keep", ["all", "notable"])
-def test_what_one_back_end_leaves_goes_to_the_last(location, keep):
-    given = {Choosy(): [], Cpu(): []}
-    with open_database(location, create=True) as database:
-        job = SoupJob(database, REF, [range(600)], keep, list(given))
-        job.start()
-        while task := job.next_task():
-            given[task.back_end].append(task.numbers)
-            job.accept(task, task.run(Context()))
-            job.flush(1)
-    assert given[Choosy()] == [range(16), range(16, 256), range(256, 600)]
-    assert given[Cpu()] == [range(n, n + 1) for n in range(7, 600, 50)]
-    assert job.progress() == Progress(600, 600, 600)
-    save("undisturbed.db", result(0, 600, keep))
-    assert contents(location) == contents("undisturbed.db")

@@ -16,7 +16,7 @@ from wormery.search.life.exhaustive import known_ends
 from wormery.search.life.exhaustive.known_ends import KnownEnds
 from wormery.search.life.exhaustive.motions import grids_of
 from wormery.search.life.rules.rule import LIFE
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.tally import HISTOGRAMS, Tally
 from wormery.search.life.soups.task import Soup, SoupTask

@@ -7,8 +7,8 @@ import pytest
 from tests.soups import REF, reference, result
 from wormery.search.life import engine
 from wormery.search.life.results import CAPPED, UNKNOWN
-from wormery.search.life.soups import settling
-from wormery.search.life.soups.cpu import Cpu
+from wormery.search.life.running import settling
+from wormery.search.life.running.back_ends import Cpu
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import Soup, SoupTask, tally_of
 from wormery.search.pools.task import Context
@@ -111,4 +111,6 @@ def test_lifespans_are_near_johnstons(board, mean, median):
 
 def test_the_ash_of_a_large_torus_has_the_lexicons_density():
     tally = result(0, 12, "notable", Family(rows=400, cols=400, density=0.375, board="torus")).tally
-    assert statistics.mean(tally.populations.elements()) / 400**2 == pytest.approx(0.0287, abs=0.0007)
+    assert statistics.mean(tally.populations.elements()) / 400**2 == pytest.approx(
+        0.0287, abs=0.0007
+    )

@@ -1,0 +1,27 @@
+"""Compiling the CPU's kernels again, with some of the names that they use meaning other things."""
+
+from collections.abc import Callable, Mapping
+from types import FunctionType
+from typing import Any
+
+from numba.core.dispatcher import Dispatcher
+
+
+def retarget(
+    kernel: Any, meanings: Mapping[str, Any], compile_one: Callable[[Any, bool], Any]
+) -> Any:
+    """A copy of a kernel and of all that it calls. `compile_one` is told which are helpers."""
+    copies: dict[Dispatcher, Any] = {}
+
+    def copy(value: Any) -> Any:
+        if not isinstance(value, Dispatcher):
+            return value
+        if value not in copies:
+            source = value.py_func
+            known = {**source.__globals__, **meanings}
+            names = {name: copy(known[name]) for name in source.__code__.co_names if name in known}
+            function = FunctionType(source.__code__, names | {"__name__": source.__module__})
+            copies[value] = compile_one(function, value.targetoptions.get("forceinline", False))
+        return copies[value]
+
+    return copy(kernel)

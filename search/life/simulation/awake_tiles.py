@@ -1,0 +1,94 @@
+"""The tiles that are awake, as a list with a flag on each.
+
+A round takes them in turn, and its changes wake those of the next. Both loops carry their state in
+a tuple, which stays in registers.
+"""
+
+from typing import Any
+
+from wormery.search.kernels import helper
+from wormery.search.life.simulation.bit_rows import TILE, live_rows, signed, unsigned
+from wormery.search.life.simulation.plane import AWAKE, ROW, SIDE, SPARE, USED, Plane
+
+Waiting = tuple[int, int, int]  # the next place in the list, its length, and the tiles used
+Woken = tuple[int, int]  # the length of the list, and a signature of the changes
+
+# The cells of a tile that its neighbours see.
+TOP, BOTTOM = 3, 3 << (TILE - 2)
+LEFT, RIGHT = TOP << SPARE, BOTTOM << SPARE
+INNER_ROW = 1 << TILE // 2  # Tells the compiler that a changed tile always wakes itself.
+MIXER = 0x2545F4914F6CDD1D
+
+
+@helper
+def put_all_to_sleep(plane: Plane) -> None:
+    for i in range(plane.awake_count):
+        plane.flags[plane.awake[i]] = 0
+    plane.awake_count = 0
+
+
+@helper
+def begin_taking(plane: Plane) -> Waiting:
+    return 0, plane.awake_count, plane.used_count
+
+
+@helper
+def any_waiting(waiting: Waiting) -> bool:
+    return waiting[0] < waiting[1]
+
+
+@helper
+def take_tile(plane: Plane, waiting: Waiting) -> tuple[int, Waiting]:
+    """The tile falls asleep, and counts as used."""
+    place, count, used = waiting
+    tile = plane.awake[unsigned(place)]
+    flags = plane.flags[tile]
+    plane.flags[tile] = (flags & ~AWAKE) | USED
+    plane.used[unsigned(used)] = tile
+    return signed(tile), (place + 1, count, used + ((flags & USED) == 0))
+
+
+@helper
+def end_taking(plane: Plane, waiting: Waiting) -> None:
+    plane.used_count, plane.awake_count = waiting[2], 0
+
+
+@helper
+def begin_waking(plane: Plane) -> Woken:
+    return plane.awake_count, 0
+
+
+@helper
+def wake_around(plane: Plane, tile: int, change: Any, woken: Woken) -> Woken:
+    """Wake the tiles that see a change."""
+    awake, signature = woken
+    left, middle, right = live_rows(change & LEFT), live_rows(change), live_rows(change & RIGHT)
+    awake = _wake_column(plane, tile - SIDE, left, awake)
+    awake = _wake_column(plane, tile, middle | INNER_ROW, awake)
+    awake = _wake_column(plane, tile + SIDE, right, awake)
+    outline = middle + (left << 16) + (right << 32)
+    return awake, signature + (((outline ^ (tile << 40)) * MIXER) >> 8)
+
+
+@helper
+def end_waking(plane: Plane, woken: Woken) -> int:
+    """Returns the signature: equal changes have equal signatures."""
+    plane.awake_count = woken[0]
+    return woken[1]
+
+
+@helper
+def _wake_column(plane: Plane, tile: int, changed_rows: int, awake: int) -> int:
+    """Adding all ones to a field carries out of it just when the field is not zero."""
+    awake = _wake(plane, tile - 1, ((changed_rows & TOP) + TOP) >> 2, awake)
+    awake = _wake(plane, tile, (changed_rows + ROW) >> TILE, awake)
+    return _wake(plane, tile + 1, ((changed_rows & BOTTOM) + BOTTOM) >> TILE, awake)
+
+
+@helper
+def _wake(plane: Plane, tile: int, wanted: int, awake: int) -> int:
+    """No branch: the processor could not predict it."""
+    flags = plane.flags[unsigned(tile)]
+    plane.flags[unsigned(tile)] = flags | wanted
+    plane.awake[unsigned(awake)] = tile
+    return awake + (~signed(flags) & wanted)
