@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from sqlalchemy import Engine, event
 from sqlalchemy.exc import DBAPIError
@@ -20,7 +20,6 @@ from wormery.store.backends.sqlite import SQLite
 from wormery.store.location import Location, locate_database
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 RETRY_PAUSE = 0.1
 SILENT_WAIT = 3
@@ -44,7 +43,7 @@ class Database:
             finally:
                 self.backend.check_snapshot()
 
-    def write(self, change: Callable[[Session], T], migrating: bool = False) -> T:
+    def write[T](self, change: Callable[[Session], T], migrating: bool = False) -> T:
         """Run `change` in one transaction, while no other process writes.
 
         If the connection drops, `change` is called again, perhaps after its first call was
@@ -88,7 +87,7 @@ class Database:
     def checkpoint_folders(self) -> list[Path]:
         return self.persist(self.backend.checkpoint_folders)
 
-    def persist(self, attempt: Callable[[], T]) -> T:
+    def persist[T](self, attempt: Callable[[], T]) -> T:
         """Call `attempt` again for as long as the database is busy or away."""
         first_failure, warned = None, False
         while True:

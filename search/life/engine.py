@@ -156,7 +156,7 @@ def settle_in_batches(
     """What becomes of each pattern, in order, until it is stopped. Each must fit the board."""
 
     def is_small(cells: Cells) -> bool:
-        return board.finite or not len(cells) or 0 <= cells.min() <= cells.max() < SMALL
+        return board.finite or not len(cells) or bool(0 <= cells.min() <= cells.max() < SMALL)
 
     area = board.rows * board.cols if board.finite else SMALL**2
     for small, group in groupby(patterns, is_small):

@@ -45,7 +45,7 @@ def unpack(packed: bytes, steps: int) -> Headings:
     padding = headings[steps:]
     if len(pairs) != (steps + 1) // 2 or padding.any() or headings.max(initial=0) >= len(MOVES):
         raise Damaged(f"it is not {steps:,} directions")
-    return headings[:steps]
+    return headings[:steps].astype(np.uint8, copy=False)
 
 
 def as_digits(headings: Headings) -> str:

@@ -171,8 +171,8 @@ def grows_for_ever(before: Cells, now: Cells, structure: Structure) -> bool:
         moved = [part.cells + periods * shift for part in parts for shift in part.shifts]
         return np.unique(pack(np.concatenate(moved)))
 
-    return (
-        bool(wires)
+    return bool(
+        wires
         and abs(shifts).max() <= period
         and np.array_equal(keys_after(0), pack(before))
         and np.array_equal(keys_after(1), pack(now))

@@ -78,7 +78,7 @@ def decode(data: bytes) -> Checkpoint:
 def _is_well_formed(tree: Tree) -> bool:
     """The kernels make no bounds checks, so nothing may point outside its table."""
     counts = [len(tree.leaves), *map(len, tree.levels)]
-    return (
+    return bool(
         tree.leaves.max() <= ALL_EATEN
         and all(level.max() < count for level, count in zip(tree.levels, counts, strict=False))
         and tree.heading in range(6)

@@ -52,7 +52,7 @@ def trim(replicator: Replicator, cells: Cells, count: int) -> Trimmed | None:
     slot, unit, keys = replicator.slot, replicator.unit, pack(cells)
     length, along = slot @ slot, cells[:, :2] @ slot
     every = np.ones(
-        (count, max(1, ((unit @ slot).min() - along.min(initial=0)) // length + 1)), bool
+        (count, max(1, int(((unit @ slot).min() - along.min(initial=0)) // length) + 1)), bool
     )
     present = among(pack(replicator.rows(every)), keys).reshape(*every.shape, -1)
     filled = np.logical_and.reduce(present, axis=2)

@@ -129,7 +129,7 @@ class Replicator:
 
     def filled(self, cells: Cells) -> NDArray[np.int64]:
         """The slots whose units are among these cells, which are in reading order."""
-        slots = np.arange(-(cells @ self.slot).min() // (self.slot @ self.slot) + 2)
+        slots = np.arange(int(-(cells @ self.slot).min() // (self.slot @ self.slot)) + 2)
         found = among(pack(self.row(slots)), pack(cells))
         return slots[found.reshape(len(slots), -1).all(axis=1)]
 

@@ -146,10 +146,10 @@ def full_rows(builder: Any, mask: Any) -> Any:
     return builder.neg(builder.and_(builder.lshr(mask, _lane(builder)), WORD(1)))
 
 
-@primitive(types.uint32, ROWS)
+@primitive(types.int64, ROWS)
 def live_rows(builder: Any, rows: Any) -> Any:
     text = "{.reg .pred p; setp.ne.u32 p, $1, 0; vote.sync.ballot.b32 $0, p, -1;}"
-    return _assembly(builder, text, "=r,r", WORD, rows)
+    return builder.zext(_assembly(builder, text, "=r,r", WORD, rows), LONG)
 
 
 @primitive(types.int32, types.uint32)
@@ -195,7 +195,7 @@ def shifted_down(builder: Any, word: Any, by: Any) -> Any:
     )
 
 
-@primitive(types.uint32, ROWS, types.int32)
+@primitive(types.int32, ROWS, types.int32)
 def row_of(builder: Any, rows: Any, number: Any) -> Any:
     return _shuffle(builder, BY_INDEX, rows, number)
 
@@ -206,12 +206,12 @@ def reductions(capability: tuple[int, int]) -> dict[str, Any]:
     def reduce(builder: Any, operation: str, rows: Any) -> Any:
         if capability >= FIRST_WITH_REDUCTIONS:
             text = f"redux.sync.{'add.u32' if operation == 'add' else 'or.b32'} $0, $1, -1;"
-            return _assembly(builder, text, "=r,r", WORD, rows)
+            return builder.zext(_assembly(builder, text, "=r,r", WORD, rows), LONG)
         for distance in 16, 8, 4, 2, 1:
             rows = getattr(builder, operation)(
                 rows, _shuffle(builder, BUTTERFLY, rows, WORD(distance))
             )
-        return rows
+        return builder.zext(rows, LONG)
 
     def digest(builder: Any, rows: Any) -> Any:
         weight = WORD(DIGEST_BASE)
@@ -221,11 +221,11 @@ def reductions(capability: tuple[int, int]) -> dict[str, Any]:
             weight = builder.mul(weight, factor)
         return reduce(builder, "add", builder.mul(rows, weight))
 
-    as_word, as_count = primitive(types.uint32, ROWS), primitive(types.int32, ROWS)
+    as_number = primitive(types.int64, ROWS)
     return {
-        "live_columns": as_word(lambda builder, rows: reduce(builder, "or_", rows)),
-        "population": as_count(lambda builder, rows: reduce(builder, "add", builder.ctpop(rows))),
-        "digest": as_word(digest),
+        "live_columns": as_number(lambda builder, rows: reduce(builder, "or_", rows)),
+        "population": as_number(lambda builder, rows: reduce(builder, "add", builder.ctpop(rows))),
+        "digest": as_number(digest),
     }
 
 
