@@ -32,7 +32,7 @@ def next_generation(_: Any, rule: Any, rows: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         one = ir.Constant(VECTOR, [1] * LANES)
-        return emit_circuit(
+        return _emit_circuit(
             builder,
             rule.rule,
             [shuffle(builder, arguments[1], range(lane, LANES + lane)) for lane in range(3)],
@@ -66,7 +66,7 @@ def next_small_board(_: Any, rule: Any, cells: Any, layout: Any) -> Any:
 
         above = mover(up, cols, down, along, first_row)
         below = mover(down, cols, up, along, up(first_row, along))
-        alive = emit_circuit(
+        alive = _emit_circuit(
             builder,
             rule.rule,
             [above(arguments[1]), arguments[1], below(arguments[1])],
@@ -78,7 +78,7 @@ def next_small_board(_: Any, rule: Any, cells: Any, layout: Any) -> Any:
     return types.int64(rule, types.int64, types.UniTuple(types.int64, 5)), generate
 
 
-def emit_circuit(builder: Any, rule: LifeRule, rows: list[Any], west: Any, east: Any) -> Any:
+def _emit_circuit(builder: Any, rule: LifeRule, rows: list[Any], west: Any, east: Any) -> Any:
     """`rows` are the cells above, the cells themselves and those below."""
     from wormery.search.life.rules.circuits import ABOVE, BELOW, CELL, circuit_for
 

@@ -282,7 +282,7 @@ def toggle_window(grid: Any, x: int, y: int, rows: Any) -> None:
 
 @helper
 def toggle_tile(grid: Any, tile: int, rows: Any) -> None:
-    store_tile(grid, tile * TILE, load_tile(grid, tile * TILE) ^ rows)
+    store_tile(grid, tile * TILE, load(grid, tile * TILE) ^ rows)
 
 
 @helper

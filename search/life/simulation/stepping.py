@@ -24,6 +24,7 @@ from wormery.search.life.simulation.bit_rows import (
     TILE,
     full_rows,
     live_rows,
+    load,
     load_tile,
     population,
     signed,
@@ -128,7 +129,7 @@ def play_round(plane: Plane, rule: LifeRule) -> int:
     while any_waiting(waiting):
         tile, waiting = take_tile(plane, waiting)
         later = next_generation(rule, next_generation(rule, surroundings(plane.cells, tile, 2)))
-        change = interior(later ^ load_tile(plane.cells, tile * TILE))
+        change = interior(later ^ load(plane.cells, tile * TILE))
         _write_log(plane, end, tile, change)
         end = signed(end + (live_rows(change) != 0))
     end_taking(plane, waiting)
@@ -167,9 +168,9 @@ def commit(plane: Plane, start: int) -> int:
 
 @helper
 def _announce(plane: Plane, tile: int, change: Any, woken: Any) -> Any:
-    flags = plane.flags[unsigned(tile)]
-    if not flags & OCCUPIED:
-        plane.flags[unsigned(tile)] = flags | OCCUPIED
-        plane.fresh[plane.fresh_count] = tile
+    # Once at most. A GPU would go through the motions of an `if` every time.
+    while not plane.flags[unsigned(tile)] & OCCUPIED:
+        plane.flags[unsigned(tile)] |= OCCUPIED
+        plane.fresh[unsigned(plane.fresh_count)] = tile
         plane.fresh_count += 1
     return wake_around(plane, tile, change, woken)

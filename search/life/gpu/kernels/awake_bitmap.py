@@ -9,6 +9,7 @@ from wormery.search.kernels import helper
 from wormery.search.life.gpu.kernels.warp_rows import (
     as_rows,
     lane,
+    own_row,
     row_of,
     shifted_down,
     word_where_live,
@@ -30,7 +31,8 @@ from wormery.search.life.simulation.bit_rows import (
 )
 from wormery.search.life.simulation.plane import SIDE, Plane, use
 
-Waiting = tuple[Any, int]  # the tiles, and a mask of the lanes that have any
+# The tiles; the lanes not yet begun; and the first tile of the lane in hand, with its other bits.
+Waiting = tuple[Any, int, int, int]
 Woken = tuple[Any, Any]  # the tiles, and a signature of the changes to each row
 
 
@@ -45,30 +47,42 @@ def put_all_to_sleep(plane: Plane) -> None:
 def begin_taking(plane: Plane) -> Waiting:
     awake, before = load(plane.awake, 0), load(plane.ever_awake, 0)
     new = awake & (before ^ -1)
-    waiting = new, live_rows(new)
+    waiting = _all_of(new)
     while any_waiting(waiting):
         tile, waiting = take_tile(plane, waiting)
         use(plane, tile)
         store(plane.ever_awake, 0, awake | before)
-    return awake, live_rows(awake)
+    return _all_of(awake)
+
+
+@helper
+def _all_of(tiles: Any) -> Waiting:
+    return tiles, signed(live_rows(tiles)), signed(0), signed(0)
 
 
 @helper
 def any_waiting(waiting: Waiting) -> bool:
-    return waiting[1] != 0
+    return signed(waiting[1] | waiting[3]) != 0
 
 
 @helper
 def take_tile(plane: Plane, waiting: Waiting) -> tuple[int, Waiting]:
-    tiles, x = waiting[0], highest_bit(waiting[1])
-    y = highest_bit(row_of(tiles, x))
-    tiles = tiles ^ as_rows(signed(lane() == x)) << y
-    return signed(x * SIDE + y), (tiles, live_rows(tiles))
+    tiles, xs, top, ys = waiting
+    if not ys:
+        x = highest_bit(xs)
+        xs, top, ys = _without(xs, x), signed(x * SIDE), row_of(tiles, x)
+    y = highest_bit(ys)
+    return signed(top + y), (tiles, xs, top, _without(ys, y))
+
+
+@helper
+def _without(mask: int, bit: int) -> int:
+    return own_row(as_rows(mask) ^ as_rows(1) << bit)
 
 
 @helper
 def end_taking(plane: Plane, waiting: Waiting) -> None:
-    store(plane.awake, 0, waiting[0])
+    store(plane.awake, 0, full_rows(0))
 
 
 @helper

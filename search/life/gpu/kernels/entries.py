@@ -14,13 +14,14 @@ from wormery.search.life.gpu.kernels.hashing import WORK_WORDS, hash_seed
 from wormery.search.life.gpu.kernels.layouts import LAUNCH, PLANE_BYTES, SIZES, WARP_PLANE
 from wormery.search.life.gpu.kernels.one_soup import settle_soup
 from wormery.search.life.gpu.kernels.retargeting import retarget
-from wormery.search.life.gpu.kernels.warp_rows import as_rows, lane, record_at, row_of
+from wormery.search.life.gpu.kernels.warp_rows import as_rows, keep_apart, lane, record_at, row_of
 from wormery.search.life.rules.rule import LifeRule
 from wormery.search.life.simulation.bit_rows import LANES
 from wormery.search.life.simulation.plane import SHIP_TABLE
 
 np.row_stack = np.vstack  # type: ignore[attr-defined]  # numba-cuda 0.30 needs it; NumPy 2.5 has none.
 
+APART = lambda name: True
 _launch_at, _plane_at, _ship_table_at = map(record_at, (LAUNCH, WARP_PLANE, SHIP_TABLE))
 SHIPS_OFFSET = LAUNCH.fields["ships"][1]  # type: ignore[index]
 _ROWS = ["signed", "unsigned", "load", "store", "load_tile", "store_tile", "up", "down"]
@@ -50,7 +51,14 @@ def settling_ptx(rule: LifeRule, capability: tuple[int, int]) -> str:
 
 def _ptx(kernel: Any, meanings: dict[str, Any], capability: tuple[int, int]) -> str:
     def device_function(function: Any, inlined: bool) -> Any:
-        return cuda.jit(function, device=True, forceinline=inlined)
+        body = cuda.jit(function, device=True, forceinline=True)
+
+        def apart(*arguments: Any) -> Any:
+            keep_apart()
+            return body(*arguments)
+
+        apart.__qualname__ = function.__name__
+        return body if inlined or not APART(function.__name__) else cuda.jit(apart, device=True)
 
     function = retarget(kernel, meanings, device_function)
     # Otherwise what it calls is compiled for the first card, and not at all without one.
@@ -72,7 +80,7 @@ def _hash_seeds(launch_address: int, _planes: int) -> None:
 def _settle_soups(launch_address: int, planes: int) -> None:
     """Each warp takes the next soup until there are none."""
     launch = _launch_at(launch_address)
-    plane = _plane_at(planes + row_of(as_rows(cuda.grid(1) // LANES), 0) * PLANE_BYTES)
+    plane = _plane_at(planes + cuda.grid(1) // LANES * PLANE_BYTES)
     plane.ship_table_address = launch_address + SHIPS_OFFSET
     while True:
         index = row_of(as_rows(cuda.atomic.add(launch.order.next, lane(), 1)), 0)

@@ -1,6 +1,7 @@
 """Compiling the CPU's kernels again, with some of the names that they use meaning other things."""
 
 from collections.abc import Callable, Mapping
+from dis import get_instructions
 from types import FunctionType
 from typing import Any
 
@@ -19,7 +20,10 @@ def retarget(
         if value not in copies:
             source = value.py_func
             known = {**source.__globals__, **meanings}
-            names = {name: copy(known[name]) for name in source.__code__.co_names if name in known}
+            used = {
+                step.argval for step in get_instructions(source) if step.opname == "LOAD_GLOBAL"
+            }
+            names = {name: copy(known[name]) for name in used & known.keys()}
             function = FunctionType(source.__code__, names | {"__name__": source.__module__})
             copies[value] = compile_one(function, value.targetoptions.get("forceinline", False))
         return copies[value]

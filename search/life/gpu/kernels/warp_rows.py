@@ -14,9 +14,10 @@ from numba.cuda import cgutils, types
 from numba.cuda.extending import intrinsic, lower_builtin, models, register_model, type_callable
 from numba.cuda.np.numpy_support import from_dtype
 
+from wormery.search.life.rules.circuits import ABOVE, BELOW, CELL
+from wormery.search.life.rules.gates import gates_for
 from wormery.search.life.rules.rule import LifeRule
 from wormery.search.life.simulation.bit_rows import DIGEST_BASE, LANES, TILE, WORD
-from wormery.search.life.simulation.compiled_rule import emit_circuit
 
 signed: Any = np.int32  # A GPU needs two instructions for 64 bits.
 unsigned: Any = np.uint32
@@ -74,18 +75,26 @@ def primitive(result: Any, *arguments: Any) -> Callable[[Emit], Any]:
     return define
 
 
-def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+def _pure(builder: Any, text: str, kinds: str, result: Any, *arguments: Any) -> Any:
+    """Assembly that may be moved out of a loop, and shared."""
     shape = ir.FunctionType(result, [each.type for each in arguments])
-    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), arguments)
+    call = builder.asm(shape, text, kinds, arguments, side_effect=False)
+    call.attributes.add("readnone")
+    call.attributes.add("nounwind")
+    return call
 
 
 def _assembly(builder: Any, text: str, kinds: str, result: Any, *arguments: Any) -> Any:
+    """Assembly that all the lanes must run together."""
     shape = ir.FunctionType(result, [each.type for each in arguments])
-    return builder.asm(shape, text, kinds, arguments, side_effect=True)
+    call = builder.asm(shape, text, kinds, arguments, side_effect=True)
+    call.attributes.add("convergent")
+    return call
 
 
 def _lane(builder: Any) -> Any:
-    return builder.and_(_call(builder, "llvm.nvvm.read.ptx.sreg.tid.x", WORD), WORD(LANES - 1))
+    thread = _pure(builder, "mov.u32 $0, %tid.x;", "=r", WORD)
+    return builder.and_(thread, WORD(LANES - 1))
 
 
 def _shuffle(builder: Any, kind: int, value: Any, by: Any) -> Any:
@@ -101,8 +110,9 @@ def _zero_unless(builder: Any, test: str, lane: int, value: Any) -> Any:
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     words = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    own = builder.gep(words, [builder.zext(_lane(builder), LONG)], inbounds=True)
-    return builder.gep(own, [arguments[1]], inbounds=True)
+    offset = _pure(builder, "mul.wide.u32 $0, $1, 4;", "=l,r", LONG, _lane(builder))
+    own = builder.gep(builder.bitcast(words, cgutils.voidptr_t), [offset], inbounds=True)
+    return builder.gep(builder.bitcast(own, words.type), [arguments[1]], inbounds=True)
 
 
 def _loader(lanes: int) -> Any:
@@ -159,7 +169,7 @@ def lowest_bit(builder: Any, mask: Any) -> Any:
 
 @primitive(types.int32, types.uint32)
 def highest_bit(builder: Any, mask: Any) -> Any:
-    return builder.sub(WORD(LANES - 1), builder.ctlz(mask, BIT(1)))
+    return _pure(builder, "bfind.u32 $0, $1;", "=r,r", WORD, mask)
 
 
 @primitive(types.UniTuple(types.int32, 2), types.int32, types.int32)
@@ -182,6 +192,11 @@ def as_rows(builder: Any, word: Any) -> Any:
     return word
 
 
+@primitive(types.int32, ROWS)
+def own_row(builder: Any, rows: Any) -> Any:
+    return rows
+
+
 @primitive(ROWS, ROWS, types.uint32)
 def word_where_live(builder: Any, rows: Any, word: Any) -> Any:
     return builder.select(builder.icmp_unsigned("!=", rows, WORD(0)), word, WORD(0))
@@ -190,14 +205,18 @@ def word_where_live(builder: Any, rows: Any, word: Any) -> Any:
 @primitive(ROWS, types.uint32, types.uint32)
 def shifted_down(builder: Any, word: Any, by: Any) -> Any:
     """0 for a shift of 32 or more, where LLVM's is undefined."""
-    return builder.asm(
-        ir.FunctionType(WORD, [WORD, WORD]), "shr.u32 $0, $1, $2;", "=r,r,r", [word, by], False
-    )
+    return _pure(builder, "shr.u32 $0, $1, $2;", "=r,r,r", WORD, word, by)
 
 
 @primitive(types.int32, ROWS, types.int32)
 def row_of(builder: Any, rows: Any, number: Any) -> Any:
     return _shuffle(builder, BY_INDEX, rows, number)
+
+
+@primitive(types.void)
+def keep_apart(builder: Any) -> None:
+    """The function that calls this is not inlined, so it has all the registers to itself."""
+    builder.function.attributes.add("noinline")
 
 
 def reductions(capability: tuple[int, int]) -> dict[str, Any]:
@@ -231,16 +250,23 @@ def reductions(capability: tuple[int, int]) -> dict[str, Any]:
 
 def stepper(rule: LifeRule) -> Any:
     """`next_generation` for one rule. Its first argument is ignored."""
+    gates = gates_for(rule)
 
     @primitive(ROWS, types.int32, ROWS)
     def next_generation(builder: Any, _rule: Any, rows: Any) -> Any:
-        return emit_circuit(
-            builder,
-            rule,
-            [rows, *(_shuffle(builder, DOWN, rows, WORD(distance)) for distance in (1, 2))],
-            west=lambda value: builder.shl(value, WORD(1)),
-            east=lambda value: builder.lshr(value, WORD(1)),
-        )
+        values = {ABOVE: rows}
+        values |= {
+            row: _shuffle(builder, DOWN, rows, WORD(by)) for row, by in [(CELL, 1), (BELOW, 2)]
+        }
+        for output, inputs, table in gates:
+            words = [values[each] for each in inputs]
+            if table is not None:
+                text = f"lop3.b32 $0, $1, $2, $3, {table};"
+                values[output] = _pure(builder, text, "=r,r,r,r", WORD, *words)
+            elif words:
+                move = builder.shl if output.operation == "west" else builder.lshr
+                values[output] = move(*words, WORD(1))
+        return values[gates[-1].output]
 
     return next_generation
 
