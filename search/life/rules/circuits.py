@@ -67,10 +67,13 @@ ABOVE, CELL, BELOW = map(_row, range(3))
 
 
 @cache
-def circuit_for(rule: LifeRule) -> Signal:
-    """The signal that says whether a cell is alive in the next generation."""
+def circuit_for(rule: LifeRule, for_wide_gates: bool) -> Signal:
+    """The signal that says whether a cell is alive in the next generation.
+
+    An instruction with three inputs can replace several operations only if nothing else uses them.
+    """
     alive = sum(1 << each for each in np.flatnonzero(rule.table).tolist())
-    counts = [CELL, *_count_neighbours()]
+    counts = [CELL, *_count_neighbours(for_wide_gates)]
     sides = [_from(side, row) for side in ("west", "east") for row in (ABOVE, CELL, BELOW)]
     classes = [EVERY]  # of the neighbourhoods that the adder cannot tell apart
     for signal in counts:
@@ -84,18 +87,18 @@ def circuit_for(rule: LifeRule) -> Signal:
     return _smallest(alive, signals)
 
 
-def _count_neighbours() -> tuple[Signal, ...]:
+def _count_neighbours(for_wide_gates: bool) -> tuple[Signal, ...]:
     """Four bits, which are worth 1, 2, 2 and 4."""
     pair_ones, pair_twos = ABOVE ^ BELOW, ABOVE & BELOW
     ones, twos = pair_ones ^ CELL, pair_twos | (pair_ones & CELL)
     return (
-        *_add(_from("west", ones), _from("east", ones), pair_ones),
-        *_add(_from("west", twos), _from("east", twos), pair_twos),
+        *_add(_from("west", ones), _from("east", ones), pair_ones, for_wide_gates),
+        *_add(_from("west", twos), _from("east", twos), pair_twos, for_wide_gates),
     )
 
 
-def _add(a: Signal, b: Signal, c: Signal) -> tuple[Signal, Signal]:
-    return a ^ b ^ c, (a & b) | (c & (a | b))
+def _add(a: Signal, b: Signal, c: Signal, for_wide_gates: bool) -> tuple[Signal, Signal]:
+    return a ^ b ^ c, (a & b) | (c & (a | b if for_wide_gates else a ^ b))
 
 
 def _from(side: str, signal: Signal) -> Signal:

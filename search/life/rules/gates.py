@@ -17,7 +17,7 @@ class Gate(NamedTuple):
 
 def gates_for(rule: LifeRule) -> list[Gate]:
     """Each comes after its inputs, and the last is the next generation."""
-    order = circuit_for(rule).parts()
+    order = circuit_for(rule, for_wide_gates=True).parts()
     cuts: dict[Signal, set[Cut]] = {}
     needs: dict[Signal, Cut] = {}  # itself, and the output of every gate before it
     gates: dict[Signal, Gate] = {}

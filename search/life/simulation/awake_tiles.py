@@ -7,16 +7,14 @@ a tuple, which stays in registers.
 from typing import Any
 
 from wormery.search.kernels import helper
-from wormery.search.life.simulation.bit_rows import TILE, live_rows, signed, unsigned
-from wormery.search.life.simulation.plane import AWAKE, ROW, SIDE, SPARE, USED, Plane
+from wormery.search.life.simulation.bit_rows import TILE, live_columns, row_of, signed, unsigned
+from wormery.search.life.simulation.plane import AWAKE, SIDE, SPARE, USED, Plane
 
 Waiting = tuple[int, int, int]  # the next place in the list, its length, and the tiles used
 Woken = tuple[int, int]  # the length of the list, and a signature of the changes
 
-# The cells of a tile that its neighbours see.
-TOP, BOTTOM = 3, 3 << (TILE - 2)
-LEFT, RIGHT = TOP << SPARE, BOTTOM << SPARE
-INNER_ROW = 1 << TILE // 2  # Tells the compiler that a changed tile always wakes itself.
+LEFT, RIGHT = 3 << SPARE, 3 << TILE  # the columns of a tile that its neighbours see
+WORD_MASK = 0xFFFFFFFF
 MIXER = 0x2545F4914F6CDD1D
 
 
@@ -62,12 +60,22 @@ def begin_waking(plane: Plane) -> Woken:
 def wake_around(plane: Plane, tile: int, change: Any, woken: Woken) -> Woken:
     """Wake the tiles that see a change."""
     awake, signature = woken
-    left, middle, right = live_rows(change & LEFT), live_rows(change), live_rows(change & RIGHT)
-    awake = _wake_column(plane, tile - SIDE, left, awake)
-    awake = _wake_column(plane, tile, middle | INNER_ROW, awake)
-    awake = _wake_column(plane, tile + SIDE, right, awake)
-    outline = middle + (left << 16) + (right << 32)
-    return awake, signature + (((outline ^ (tile << 40)) * MIXER) >> 8)
+    columns = live_columns(change)
+    top, bottom = (
+        row_of(change, 0) | row_of(change, 1),
+        row_of(change, TILE - 2) | row_of(change, TILE - 1),
+    )
+    awake = _wake(plane, tile - SIDE, columns & LEFT, awake)
+    awake = _wake(plane, tile - 1, top, awake)
+    awake = _wake(plane, tile, 1, awake)
+    awake = _wake(plane, tile + 1, bottom, awake)
+    awake = _wake(plane, tile + SIDE, columns & RIGHT, awake)
+    if (top | bottom) & (LEFT | RIGHT):
+        awake = _wake(plane, tile - SIDE - 1, top & LEFT, awake)
+        awake = _wake(plane, tile - SIDE + 1, bottom & LEFT, awake)
+        awake = _wake(plane, tile + SIDE - 1, top & RIGHT, awake)
+        awake = _wake(plane, tile + SIDE + 1, bottom & RIGHT, awake)
+    return awake, signature + (((columns ^ (tile << 32)) * MIXER) >> 8)
 
 
 @helper
@@ -78,17 +86,10 @@ def end_waking(plane: Plane, woken: Woken) -> int:
 
 
 @helper
-def _wake_column(plane: Plane, tile: int, changed_rows: int, awake: int) -> int:
-    """Adding all ones to a field carries out of it just when the field is not zero."""
-    awake = _wake(plane, tile - 1, ((changed_rows & TOP) + TOP) >> 2, awake)
-    awake = _wake(plane, tile, (changed_rows + ROW) >> TILE, awake)
-    return _wake(plane, tile + 1, ((changed_rows & BOTTOM) + BOTTOM) >> TILE, awake)
-
-
-@helper
-def _wake(plane: Plane, tile: int, wanted: int, awake: int) -> int:
+def _wake(plane: Plane, tile: int, seen: int, awake: int) -> int:
     """No branch: the processor could not predict it."""
     flags = plane.flags[unsigned(tile)]
+    wanted = (seen + WORD_MASK) >> 32  # It carries just when `seen` is not zero.
     plane.flags[unsigned(tile)] = flags | wanted
     plane.awake[unsigned(awake)] = tile
     return awake + (~signed(flags) & wanted)

@@ -157,6 +157,14 @@ def live_columns(builder: Any, rows: Any) -> Any:
     return _reduce(builder, "or", rows)
 
 
+@intrinsic
+def row_of(_: Any, rows: Any, lane: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.zext(builder.extract_element(*arguments), ir.IntType(64))
+
+    return types.int64(ROWS, types.int64), generate
+
+
 @_unary(types.int64, ROWS)
 def population(builder: Any, rows: Any) -> Any:
     return _reduce(builder, "add", _call(builder, "ctpop", VECTOR, rows))

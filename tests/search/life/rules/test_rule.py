@@ -108,8 +108,9 @@ def test_a_circuit_computes_its_rule(seed, share):
     rule = rule_of(transitions)
     assert rule == parse_life_rule(rule.name)
     expected = [name in transitions for name in hensel_names()]
-    assert [bool(circuit_for(rule).when >> n & 1) for n in range(512)] == expected == [*rule.table]
+    for circuit in circuit_for(rule, True), circuit_for(rule, False):
+        assert [bool(circuit.when >> n & 1) for n in range(512)] == expected == [*rule.table]
 
 
 def test_lifes_circuit_is_the_adder_and_four_gates():
-    assert circuit_for(LIFE).size() <= 25
+    assert circuit_for(LIFE, True).size() <= 25 and circuit_for(LIFE, False).size() <= 23
