@@ -55,7 +55,7 @@ class Board:
         if not len(cells):
             return
         if not self.finite:
-            check_size(side=int(np.ptp(cells, axis=0).max()) + 1)
+            check_size(side=max((cells.max(axis=0) - cells.min(axis=0)).tolist()) + 1)
         elif not self.holds(cells):
             raise BadInput(
                 f"the pattern reaches outside the board of {self.rows} rows and {self.cols} columns"

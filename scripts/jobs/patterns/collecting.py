@@ -42,7 +42,7 @@ def gather(
                 raise BadInput(
                     f"One run takes at most {MAX_PATTERNS:,} patterns. Give them in parts."
                 )
-            file = printable(os.path.relpath(source, folder)) if folder else collection_name(source)
+            file = printable(source.removeprefix(folder).lstrip("/")) if folder else collection_name(source)
             for traits in settings:
                 try:
                     start = start_of(source, pattern, traits)

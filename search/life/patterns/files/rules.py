@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from wormery.search.errors import BadInput
 from wormery.search.life.board import PLANE, Board
@@ -32,6 +33,7 @@ class FileRule:
         return state % 2 == 1
 
 
+@lru_cache(maxsize=64)
 def parse_file_rule(written: str) -> FileRule:
     name, _, shape = written.strip().rstrip(",;").partition(":")
     plain, history = re.subn(r"(?i)history\s*$", "", name)

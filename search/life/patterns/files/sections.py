@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from wormery.search.life.patterns.files.formats import rle
 from wormery.search.life.patterns.files.text import Text
 
-# A line starts here, or would if the RLE before it had ended with a newline.
-_START = r"(?:^|(?<=[0-9bo$.A-Fxy]!)|(?<=^!)(?=[#x\[]))[ \t]*+"
+# A line starts here, or would if the RLE before it had ended with a newline. The first test only
+# saves time.
+_START = r"(?<![^\n!])(?:^|(?<=[0-9bo$.A-Fxy]!)|(?<=^!)(?=[#x\[]))[ \t]*+"
 _COMMENT = r"(?:#(?!L\s|[.#]++$)|(?i:rule)[ \t]*[:=]).*+"
 _BANNER = r"(?i:\[M2\]|#MCell|#[ \t]*Life[ \t]*1\.0[56]|![ \t]*(?:Name:|\S+\.cells[ \t]*$))"
 # Prose may say "x = 3, y = 4" too, so a rule or runs must follow.

@@ -26,8 +26,8 @@ _HEADER_RULE = re.compile(
 _POSITION = re.compile(rf"^#CXRLE.*Pos\s*=\s*{INTEGER}\s*,\s*{INTEGER}", re.M)
 _COMMENT = re.compile(r"^[^\S\n]*+#.*", re.M)
 _RUN = re.compile(r"\s*+([0-9][0-9\s]*+)?([p-y][A-X]|\S|\Z)")
-_PLAIN_RUN = re.compile(r"(?:[1-9][0-9]?)?[bo$]")
-_SMALL_AND_PLAIN = re.compile(rf"(?:\s*+{_PLAIN_RUN.pattern}){{0,300}}+\s*+!")  # within every limit
+_PLAIN_RUN = re.compile(r"[1-9][0-9]?[bo$]|[bo$]{1,8}")
+_SMALL_AND_PLAIN = re.compile(rf"(?:{_PLAIN_RUN.pattern}|\s++){{0,300}}+!")  # within every limit
 _MAX_DIGITS = 20  # any longer count is past every limit
 
 
@@ -109,7 +109,7 @@ def _cells(text: Text, rule: FileRule) -> Cells:
 
 @cache
 def _spelled_out(run: str) -> bytes:
-    return run[-1].encode() * int(run[:-1] or 1)
+    return (run[-1] * int(run[:-1]) if run[0].isdigit() else run).encode()
 
 
 def state_of(letter: str) -> int:
