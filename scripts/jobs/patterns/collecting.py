@@ -1,7 +1,6 @@
 """From files of patterns to the collections that `soups --patterns` stores."""
 
 import logging
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -42,7 +41,11 @@ def gather(
                 raise BadInput(
                     f"One run takes at most {MAX_PATTERNS:,} patterns. Give them in parts."
                 )
-            file = printable(source.removeprefix(folder).lstrip("/")) if folder else collection_name(source)
+            file = (
+                printable(source.removeprefix(folder).lstrip("/"))
+                if folder
+                else collection_name(source)
+            )
             for traits in settings:
                 try:
                     start = start_of(source, pattern, traits)
