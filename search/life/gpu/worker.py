@@ -114,7 +114,7 @@ def _take_seat(rule: LifeRule, insisting: bool) -> Launcher | None:
         launcher = Launcher(card, seat, rule)
     except (DeviceError, OSError) as error:
         level = logging.WARNING if is_first else logging.DEBUG
-        log.log(level, "Cannot use the GPU, so the CPU does its work: %s.", error)
+        log.log(level, "A worker cannot use a GPU (%s), so it uses its CPU.", error)
         return None
     if is_first:
         log.info("Using GPU %d, %s.", card.number, card.name)

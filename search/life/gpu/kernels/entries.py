@@ -21,7 +21,7 @@ from wormery.search.life.simulation.plane import SHIP_TABLE
 
 np.row_stack = np.vstack  # type: ignore[attr-defined]  # numba-cuda 0.30 needs it; NumPy 2.5 has none.
 
-APART = lambda name: True
+APART = bool
 _launch_at, _plane_at, _ship_table_at = map(record_at, (LAUNCH, WARP_PLANE, SHIP_TABLE))
 SHIPS_OFFSET = LAUNCH.fields["ships"][1]  # type: ignore[index]
 _ROWS = ["signed", "unsigned", "load", "store", "load_tile", "store_tile", "up", "down"]
