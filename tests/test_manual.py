@@ -15,7 +15,7 @@ from tests.command_line import call
 from tests.soups import result, save
 from wormery.scripts import api
 from wormery.scripts.cli import wormery
-from wormery.search.life.patterns.files.formats.rle import cells_of_runs
+from wormery.search.life.patterns.files.formats.plain_rle import cells_of_runs
 from wormery.store.database import open_database
 from wormery.store.models import METADATA
 from wormery.store.runs import records

@@ -33,19 +33,15 @@ def gather(
     gathered: Gathered = {}
     total = 0
     for argument in arguments:
-        root = settings[0].get("root", collection_name(argument))
-        folder = argument if is_folder(argument) else None
+        name, in_folder = collection_name(argument), is_folder(argument)
+        root = settings[0].get("root", name)
         members: dict[Board, list[Member]] = {}
         for source, pattern in patterns_in([argument], complain):
             if (total := total + len(settings)) > MAX_PATTERNS:
                 raise BadInput(
                     f"One run takes at most {MAX_PATTERNS:,} patterns. Give them in parts."
                 )
-            file = (
-                printable(source.removeprefix(folder).lstrip("/"))
-                if folder
-                else collection_name(source)
-            )
+            file = printable(source.removeprefix(argument).lstrip("/")) if in_folder else name
             for traits in settings:
                 try:
                     start = start_of(source, pattern, traits)

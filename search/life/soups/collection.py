@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from wormery.search.life.board import Board, Cells
-from wormery.search.life.patterns.files.formats.rle import cells_of_runs
+from wormery.search.life.patterns.files.formats.plain_rle import cells_of_runs
 from wormery.search.life.soups.family import Family
 
 

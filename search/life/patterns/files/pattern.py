@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wormery.search.errors import BadInput
-from wormery.search.life.board import PLANE, Board, Cells, check_size
+from wormery.search.life.board import MAX_PATTERN_SIDE, PLANE, Board, Cells, check_size
 from wormery.search.life.rules.rule import LifeRule
+
+MAX_TITLE = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ class Pattern:
         placed = self.board == Board(board.kind, *size) and (self.rows, self.cols) == size
         if board.finite and not placed and not board.holds(cells):
             cells = Pattern.around(cells)._frame_centred_on(board)
-        board.check(cells)
+        if board.finite or max(self.rows, self.cols) > MAX_PATTERN_SIDE:
+            board.check(cells)
         return cells
 
     def _frame_centred_on(self, board: Board) -> Cells:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from io import BufferedReader
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from wormery.search.errors import BadInput, Complain, raise_it
 from wormery.search.life.patterns import apgcodes
@@ -13,10 +13,11 @@ from wormery.search.life.patterns.files.formats import (
     macrocell,
     matrix,
     mcell,
+    plain_rle,
     plaintext,
     rle,
 )
-from wormery.search.life.patterns.files.pattern import Pattern
+from wormery.search.life.patterns.files.pattern import MAX_TITLE, Pattern
 from wormery.search.life.patterns.files.rules import rule_in_comments
 from wormery.search.life.patterns.files.sections import sections, within_prose
 from wormery.search.life.patterns.files.streams import pieces_of, plain_text
@@ -25,7 +26,6 @@ from wormery.search.life.patterns.names import find_named
 from wormery.search.life.rules.rule import LIFE
 
 APGCODE = re.compile(r"(?:x[spq]|yl|ov_[spq])[0-9]+(?:_\w*)?")
-MAX_TITLE = 200  # characters
 
 _TITLE = re.compile(r"\s*+(?:#N\s|!\s*+(?i:name):)\s*+(.+)")
 
@@ -43,7 +43,7 @@ def parse_patterns(string: str, name: str, complain: Complain = raise_it) -> Ite
 
 def _parsed(pieces: Iterable[Text], name: str, complain: Complain) -> Iterator[Pattern]:
     is_empty = True
-    for found in _patterns_or_faults(section for piece in pieces for section in sections(piece)):
+    for found in chain.from_iterable(map(_in_piece, pieces)):
         is_empty = False
         if isinstance(found, Fault):
             complain(BadInput(f"{name}, {found}"))
@@ -51,6 +51,12 @@ def _parsed(pieces: Iterable[Text], name: str, complain: Complain) -> Iterator[P
             yield found
     if is_empty:
         raise BadInput(f"{name}, line 1: the file holds no pattern")
+
+
+def _in_piece(piece: Text) -> Iterator[Pattern | Fault]:
+    rest = yield from plain_rle.read_leading(piece)
+    if rest.string:
+        yield from _patterns_or_faults(sections(rest))
 
 
 def _patterns_or_faults(texts: Iterator[Text]) -> Iterator[Pattern | Fault]:

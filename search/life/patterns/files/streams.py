@@ -10,7 +10,7 @@ from wormery.search.errors import BadInput
 from wormery.search.life.patterns.files.sections import last_boundary
 from wormery.search.life.patterns.files.text import Text
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 1 << 16
 MAX_PATTERN_BYTES = 16 << 20
 GZIP_MAGIC = b"\x1f\x8b"
 

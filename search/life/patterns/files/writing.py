@@ -1,16 +1,17 @@
 """Writing RLE, as Golly does."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from wormery.search.life.board import PLANE, Board, Cells
-from wormery.search.life.patterns.cells import pack, starts_of_runs, unpack
+from wormery.search.life.patterns.cells import pack
 from wormery.search.life.patterns.files.pattern import Pattern
 from wormery.search.life.patterns.files.rules import BOARD_LETTERS
 
 LINE_LENGTH = 70
+ROW_STEP = int(pack(np.array([0, 1])))
 
 
 def to_rle(cells: Cells, board: Board = PLANE, name: str = "", comments: Sequence[str] = ()) -> str:
@@ -36,21 +37,22 @@ def to_runs(cells: Cells) -> str:
     return "".join(_runs(cells))
 
 
-def _runs(cells: Cells) -> Iterator[str]:
-    keys = np.sort(pack(cells))
-    starts = starts_of_runs(keys - np.arange(len(keys)))
-    bounds = pairwise([*starts.tolist(), len(keys)])
-    column = row = 0
-    for (x, y), (start, stop) in zip(unpack(keys[starts]).tolist(), bounds, strict=True):
-        if y > row:
-            column = 0
-            yield _run(y - row, "$")
-        if x > column:
-            yield _run(x - column, "b")
-        yield _run(stop - start, "o")
-        column, row = x + stop - start, y
-    yield "!"
+def _runs(cells: Cells) -> list[str]:
+    runs: list[str] = []
+    start = stop = row = 0  # The run in hand is of the keys from `start` up to `stop`.
+    for key in np.sort(pack(cells)).tolist():
+        if key != stop:
+            y, x = divmod(key, ROW_STEP)
+            runs += (
+                _run(stop - start, "o"),
+                _run(y - row, "$"),
+                _run(x if y > row else key - stop, "b"),
+            )
+            start, row = key, y
+        stop = key + 1
+    return [*runs, _run(stop - start, "o"), "!"]
 
 
+@lru_cache(maxsize=1024)
 def _run(length: int, tag: str) -> str:
-    return f"{length}{tag}" if length > 1 else tag
+    return f"{length}{tag}" if length > 1 else tag * length

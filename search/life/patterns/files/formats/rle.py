@@ -8,8 +8,6 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
-import numpy as np
-
 from wormery.search.errors import BadInput
 from wormery.search.life.board import MAX_PATTERN_SIDE, Board, Cells
 from wormery.search.life.patterns.files.pattern import Pattern
@@ -26,8 +24,6 @@ _HEADER_RULE = re.compile(
 _POSITION = re.compile(rf"^#CXRLE.*Pos\s*=\s*{INTEGER}\s*,\s*{INTEGER}", re.M)
 _COMMENT = re.compile(r"^[^\S\n]*+#.*", re.M)
 _RUN = re.compile(r"\s*+([0-9][0-9\s]*+)?([p-y][A-X]|\S|\Z)")
-_PLAIN_RUN = re.compile(r"[1-9][0-9]?[bo$]|[bo$]{1,8}")
-_SMALL_AND_PLAIN = re.compile(rf"(?:{_PLAIN_RUN.pattern}|\s++){{0,300}}+!")  # within every limit
 _MAX_DIGITS = 20  # any longer count is past every limit
 
 
@@ -43,7 +39,7 @@ def read(text: Text) -> tuple[Pattern, Text]:
     if named:
         with on_line(text.line_at(named.start())):
             rule = parse_file_rule(named[1])
-    cells = _cells(bare.before(end).after(start), rule)
+    cells = decode(bare.before(end).after(start), partial(_is_alive, rule))
     pattern = _placed(cells, header, _POSITION.search(text.string, 0, end), rule.board)
     return pattern.in_rule(rule.named), text.after(end)
 
@@ -55,7 +51,7 @@ def _placed(
         return Pattern.around(cells, board)
     rows, cols = int(header[2]), int(header[1])
     if not board.finite:
-        return _framed(cells, rows, cols)
+        return framed(cells, rows, cols)
     if position:
         return Pattern.at(cells, int(position[1]), int(position[2]), board)
     return _placed_by_header(cells, rows, cols, board)
@@ -90,28 +86,6 @@ def decode(text: Text, is_alive: Callable[[str], bool]) -> Cells:
     return runs.cells()
 
 
-def cells_of_runs(runs: str) -> Cells:
-    """Of runs that wormery wrote."""
-    return _cells(Text(runs), FileRule())
-
-
-def _cells(text: Text, rule: FileRule) -> Cells:
-    """As `decode` gives them. Small plain patterns come in thousands, so those are quick."""
-    if not (plain := _SMALL_AND_PLAIN.match(text.string)):
-        return decode(text, partial(_is_alive, rule))
-    tags = np.frombuffer(b"$" + b"".join(map(_spelled_out, _PLAIN_RUN.findall(plain[0]))), np.uint8)
-    [alive], [row_starts] = (tags == ord("o")).nonzero(), (tags == ord("$")).nonzero()
-    cells = np.empty((len(alive), 2), np.int64)
-    cells[:, 1] = ys = row_starts.searchsorted(alive) - 1
-    cells[:, 0] = alive - row_starts[ys] - 1
-    return cells
-
-
-@cache
-def _spelled_out(run: str) -> bytes:
-    return (run[-1] * int(run[:-1]) if run[0].isdigit() else run).encode()
-
-
 def state_of(letter: str) -> int:
     """A to X are the states 1 to 24."""
     return ord(letter) - ord("A") + 1
@@ -142,7 +116,7 @@ def _start_without_header(bare: Text) -> int:
     return first.start() if first else 0
 
 
-def _framed(cells: Cells, rows: int, cols: int) -> Pattern:
+def framed(cells: Cells, rows: int, cols: int) -> Pattern:
     """The header's sizes are the frame, unless they are plainly wrong."""
     sensible = all(1 <= side <= MAX_PATTERN_SIDE for side in (rows, cols))
     if sensible and (cells < (cols, rows)).all():

@@ -1,16 +1,17 @@
 import gzip
+import re
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.search.life.patterns.files.reading import live, read, read_all
 from wormery.search.errors import BadInput
 from wormery.search.life.board import MAX_CELLS, MAX_PATTERN_SIDE, PLANE
 from wormery.search.life.patterns.files import streams
-from wormery.search.life.patterns.files.formats import rle
+from wormery.search.life.patterns.files.formats import plain_rle
 from wormery.search.life.patterns.files.reading import parse_patterns
-from wormery.search.life.patterns.files.text import Text
 
 # Unlike its own mirror images, with an empty row and a run of two digits.
 CELLS = {(1, 0), *((x, 1) for x in range(12)), (0, 3), (2, 3)}
@@ -240,14 +241,33 @@ def test_a_list_may_hold_names():
     assert [(len(each.cells), each.rule) for each in found] == [(5, None), (4, None), (7, None)]
 
 
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["", "\n", "2", " 17", "99", "100"]), st.sampled_from("bo$"))
-    )
+RUN = st.tuples(st.sampled_from(["", "", "\n", "2", "17", "99"]), st.sampled_from("bo$")).map(
+    "".join
 )
-def test_plain_runs_are_read_as_any_others_are(runs):
-    text = "".join(count + tag for count, tag in runs) + "!"
-    assert rle.cells_of_runs(text).tolist() == rle.decode(Text(text), "o".__eq__).tolist()
+TIDY = st.tuples(
+    st.sampled_from(
+        ["", "", "#N a b\n", "#N Life 1.05\n#C x = 1, y = 2\n#O me\n", "#C 3o$o\n", "#r 23/36\n"]
+    ),
+    st.sampled_from(["x = 3, y = 3", "x = 0, y = 0", "x = 900, y = 900"]),
+    st.sampled_from(
+        ["\n", ", rule = B3/S23\n", ", rule = b36s23\n", ", rule = B0/S\n", ", rule = B9/S\n"]
+    ),
+    st.lists(RUN, max_size=12).map("".join),
+    st.sampled_from(["!\n", "!\n", "!\n\n", "!", "!\nThe end\n", "!\n2o!\n"]),
+).map("".join)
+
+
+@settings(max_examples=300)
+@given(st.lists(TIDY, min_size=1, max_size=4).map("".join))
+def test_the_quick_way_through_tidy_rle_changes_nothing(text):
+    def facts():
+        faults = []
+        patterns = parse_patterns(text, "-", lambda error: faults.append(str(error)))
+        return [vars(each) | {"cells": each.cells.tolist()} for each in patterns], faults
+
+    quick = facts()
+    with patch.object(plain_rle, "_PATTERN", re.compile("(?!)")):
+        assert quick == facts()
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
