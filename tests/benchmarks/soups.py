@@ -43,7 +43,7 @@ def peer_rate(peer, count):
 
 
 def speed(options, environment):
-    peer = options.peer and peer_rate(options.peer, options.count)
+    peer = options.peer and max(peer_rate(options.peer, options.count) for _ in range(options.runs))
     if peer:
         print(f"peer, one core: {peer:,.0f} soups a second")
     rates = {}
