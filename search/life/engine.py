@@ -26,7 +26,6 @@ SMALL = 64  # cells a side, of the patterns that are run as one batch
 
 # A row of `batch_kernels.COLUMNS` for each soup, and the entries of their censuses in turn.
 Figures = tuple[NDArray[np.int64], NDArray[np.int32]]
-FirstTry = Callable[[Any, Any], Figures]  # A soup that it leaves has the fate UNKNOWN.
 
 _workspace = Workspace()
 
@@ -95,27 +94,6 @@ def settle_batch(
         raise BadInput("a soup on a finite board must be the size of the board")
     _workspace.prepare(board)
     return _gather(*_figures_of(soups, board, stopping, report), _workspace.known.codes)
-
-
-def settle_with_help(
-    first_try: FirstTry,
-    soups_at: Callable[[NDArray[np.int64]], Grids],
-    board: Board,
-    stopping: Callable[[], bool],
-) -> Batch:
-    """Let other hardware try some soups on the plane, and finish those that it leaves.
-
-    That teaches the tables of clusters and ships, which it is given again the next time.
-    """
-    _workspace.prepare(board)
-    rows, entries = first_try(_workspace.known.table, _workspace.plane.ship_table)
-    left = np.flatnonzero(rows[:, 0] == UNKNOWN)
-    finished, more = _figures_of(soups_at(left), board, stopping, lambda done: None)
-    done = len(rows) if len(finished) == len(left) else left[len(finished)]
-    left, starts = left[: len(finished)], np.concatenate([[0], rows[:, -1].cumsum()])
-    entries = np.insert(entries[: starts[done]], starts[left].repeat(finished[:, -1]), more, axis=0)
-    rows[left] = finished
-    return _gather(rows[:done], entries, _workspace.known.codes)
 
 
 def _figures_of(

@@ -1,9 +1,9 @@
-"""How a worker runs each kind of source: a part at a time, in order, until it is stopped."""
+"""How the CPU runs each kind of source: a part at a time, in order, until it is stopped."""
 
 import time
 from collections.abc import Callable, Iterator
 from math import prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,15 +18,12 @@ from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.task import Source
 
-if TYPE_CHECKING:
-    from wormery.search.life.gpu.worker import GpuHelp
-
 Stopping = Callable[[], bool]
 Report = Callable[[int], None]  # may be told how many patterns of the next part are done
 
 SOUPS_AT_ONCE = 1 << 13
 # A stop loses the classes in hand, and one may take nanoseconds or seconds. So parts start small.
-FEWEST_CLASSES, MOST_CLASSES, MOST_CLASSES_ON_GPU = 64, 1 << 15, 1 << 17
+FEWEST_CLASSES, MOST_CLASSES = 64, 1 << 15
 QUICK = 0.1  # seconds, for a part after which the next is larger
 
 
@@ -46,42 +43,36 @@ class Settled(NamedTuple):
 
 
 def settle_parts(
-    source: Source, numbers: range, stopping: Stopping, report: Report, gpu: "GpuHelp | None"
+    source: Source, numbers: range, stopping: Stopping, report: Report
 ) -> Iterator[Settled]:
     if isinstance(source, Members):
         return _members(source, numbers, stopping, report)
     if isinstance(source, EveryPattern):
-        return _classes(source, numbers, stopping, gpu)
-    return _random_soups(source, numbers, stopping, report, gpu)
+        return _classes(source, numbers, stopping)
+    return _random_soups(source, numbers, stopping, report)
 
 
 def _random_soups(
-    family: Family, numbers: range, stopping: Stopping, report: Report, gpu: "GpuHelp | None"
+    family: Family, numbers: range, stopping: Stopping, report: Report
 ) -> Iterator[Settled]:
     at_once = max(1, min(SOUPS_AT_ONCE, CELLS_AT_ONCE // prod(family.shape)))
     while numbers and not stopping():
-        if gpu:
-            batch = gpu.settle_soups(family, numbers, stopping)
-        else:
-            grids = family.grids(family.seeds(numbers[:at_once]))
-            batch = settle_batch(grids, family.world, stopping, report)
+        grids = family.grids(family.seeds(numbers[:at_once]))
+        batch = settle_batch(grids, family.world, stopping, report)
         yield Settled.in_turn(batch, numbers.start)
         numbers = numbers[len(batch) :]
 
 
-def _classes(
-    family: EveryPattern, numbers: range, stopping: Stopping, gpu: "GpuHelp | None"
-) -> Iterator[Settled]:
+def _classes(family: EveryPattern, numbers: range, stopping: Stopping) -> Iterator[Settled]:
     size, at_once = (family.rows, family.cols), FEWEST_CLASSES
-    run, most = (gpu.settle_grids, MOST_CLASSES_ON_GPU) if gpu else (settle_batch, MOST_CLASSES)
     while numbers:
         started = time.perf_counter()
         least, sizes, stop = list_classes(family.board, *size, numbers, at_once)
-        batch = known_ends(family.world).settle(least, *size, stopping, run)
+        batch = known_ends(family.world).settle(least, *size, stopping)
         if len(batch) < len(least):
             return
         is_quick = time.perf_counter() - started < QUICK
-        at_once = min(4 * at_once, most) if is_quick else max(1, at_once // 2)
+        at_once = min(4 * at_once, MOST_CLASSES) if is_quick else max(1, at_once // 2)
         numbers = range(stop, numbers.stop)
         yield Settled(batch, least, sizes, stop)
 

@@ -128,7 +128,7 @@ _COUNTERS = (
 def plane_fields(
     side: int, log_size: int, generations: int, ships: int, found: int, counter: type
 ) -> list[tuple[Any, ...]]:
-    """All but the awake tiles and the table of ships, which a GPU keeps in its own way."""
+    """All but the awake tiles and the table of ships, for a plane of any size."""
     return [
         ("log", np.uint32, log_size * LANES),  # a ring: each entry is XORed into one tile
         ("buffer", np.uint32, 2 * LANES),

@@ -168,8 +168,7 @@ def commit(plane: Plane, start: int) -> int:
 
 @helper
 def _announce(plane: Plane, tile: int, change: Any, woken: Any) -> Any:
-    # Once at most. A GPU would go through the motions of an `if` every time.
-    while not plane.flags[unsigned(tile)] & OCCUPIED:
+    if not plane.flags[unsigned(tile)] & OCCUPIED:
         plane.flags[unsigned(tile)] |= OCCUPIED
         plane.fresh[unsigned(plane.fresh_count)] = tile
         plane.fresh_count += 1
