@@ -21,6 +21,7 @@ else:
     try:
         with connect(None, create=True) as database:
             database.revision()  # Refuses another program's database.
+            context.config.attributes["backend"] = database.backend
             database.write(lambda session: migrate(session.connection()), migrating=True)
     except WormeryError as error:
         sys.exit(str(error))

@@ -97,10 +97,12 @@ def run(
     *,
     memory: Count | None = None,
     time_limit: float | str | None = None,
+    proofs: bool = True,
 ) -> WormRun:
     """Simulate one worm to its death or to exactly `max_steps`, or until the time is up."""
     cap, room = _read("max_steps", COUNT, max_steps), _read("memory", SIZE, memory)
-    return run_worm(parse_rule(str(rule)), cap, room, _read("time_limit", DURATION, time_limit))
+    seconds = _read("time_limit", DURATION, time_limit)
+    return run_worm(parse_rule(str(rule)), cap, room, seconds, proofs)
 
 
 def prove(rule: str) -> Proof:
@@ -129,7 +131,8 @@ def draw(
     theme = THEMES[_read("background", BACKGROUND, background)]
     style = Style(pixels, _read("colour", COLOUR, colour), uneaten, theme, marks)
     cap, room = _read("max_steps", COUNT, max_steps), memory_for(1, _read("memory", SIZE, memory))
-    return _saved(draw_worm(parse_rule(str(rule)), cap, extension, style, db, room)[0], output)
+    drawing = draw_worm(parse_rule(str(rule)), cap, extension, style, db, room)
+    return _saved(drawing.picture, output)
 
 
 def search(

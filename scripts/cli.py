@@ -26,7 +26,7 @@ COMMANDS = {
     "list": "List the catalogue of worms.",
     "show": "Show one worm of the catalogue in full.",
     "query": "Run read-only SQL on the database.",
-    "export": "Write results as CSV.",
+    "export": "Write results as CSV, or certificates as JSON.",
     "soups": "Run Life soups into the database.",
     "life": "Run Life patterns, or one soup, without the database.",
     "prove": "Find a certificate that a worm never dies.",

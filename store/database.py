@@ -85,7 +85,8 @@ class Database:
         return self.persist(attempt)
 
     def checkpoint_folders(self) -> list[Path]:
-        return self.persist(self.backend.checkpoint_folders)
+        with self.read() as session:
+            return self.backend.checkpoint_folders(session.connection())
 
     def persist[T](self, attempt: Callable[[], T]) -> T:
         """Call `attempt` again for as long as the database is busy or away."""
@@ -135,8 +136,11 @@ def open_database(location: Location, create: bool = False) -> Iterator[Database
 
 
 def _upgrade(database: Database, is_new: bool) -> None:
+    def migrate(session: Session) -> None:
+        schema.upgrade(session.connection(), backend=database.backend)
+
     try:
-        database.write(lambda session: schema.upgrade(session.connection()), migrating=True)
+        database.write(migrate, migrating=True)
     except DBAPIError as error:
         refusal = database.backend.explain(error.orig or error)
         if is_new or not isinstance(refusal, BadInput):

@@ -5,6 +5,7 @@ from pathlib import Path
 from sqlalchemy import Connection, inspect, text
 
 from wormery.search.errors import BadInput
+from wormery.store.backends.base import Backend
 
 MIGRATIONS = Path(__file__).parents[1] / "alembic"
 OUR_RUN_COLUMNS = {"uuid", "job", "parameters", "version"}
@@ -40,11 +41,11 @@ def revision_of(connection: Connection, name: str) -> str | None:
     return revision
 
 
-def upgrade(connection: Connection, revision: str = "head") -> None:
-    """Migrate inside the connection's transaction."""
+def upgrade(connection: Connection, revision: str = "head", backend: Backend | None = None) -> None:
+    """Migrate inside the connection's transaction. Stored worms need `backend`, for checkpoints."""
     from alembic import command
     from alembic.config import Config
 
-    config = Config(attributes={"connection": connection})
+    config = Config(attributes={"connection": connection, "backend": backend})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     command.upgrade(config, revision)

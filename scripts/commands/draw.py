@@ -3,10 +3,13 @@ from typing import Any
 
 import click
 
+from wormery.scripts.jobs.one_worm import proved_escape
 from wormery.scripts.options.common import COUNT, db_option
 from wormery.scripts.options.pictures import PIXELS, picture_option, style_options
 from wormery.scripts.options.worms import memory_option, rule_argument
 from wormery.scripts.output.files import check_writable
+from wormery.scripts.output.proof_wording import proved
+from wormery.scripts.output.wording import steps_shown
 from wormery.scripts.pictures.picture import picture_format, usual_size
 from wormery.scripts.pictures.style import Size, Style
 from wormery.search.memory import memory_for
@@ -48,6 +51,8 @@ def command(
     from wormery.scripts.pictures.worms.drawing import draw_worm
 
     style = Style(size, marks=not no_marks, **look)
-    picture, steps = draw_worm(rule, cap, extension, style, db, memory_for(1, memory))
+    picture, steps, died = draw_worm(rule, cap, extension, style, db, memory_for(1, memory))
     picture.save(output)
-    click.echo(f"Drew {steps} in {output}.")
+    click.echo(f"Drew {steps_shown(steps, died)} in {output}.")
+    if not died and (escape := proved_escape(rule)):
+        click.echo(proved(escape))

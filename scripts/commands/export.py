@@ -9,12 +9,15 @@ from wormery.scripts.options.common import db_option
 from wormery.scripts.options.families import filter_options
 from wormery.scripts.options.soup_selection import soup_selection_options
 from wormery.scripts.output import exports
-from wormery.scripts.output.files import whole_file
+from wormery.scripts.output.files import check_writable, make_folder, whole_file
 from wormery.scripts.output.soup_files import write_soup_files
 from wormery.scripts.output.tables import write_csv
+from wormery.scripts.output.wording import counted
 from wormery.search.errors import BadInput
+from wormery.search.worms.proofs.certificates import as_text
 from wormery.store.database import open_database
 from wormery.store.soups.queries import SoupSelection
+from wormery.store.worms.queries import read_certificates
 
 output_option = click.option(
     "-o", "--output", metavar="FILE", help="Write the CSV here.  [default: stdout]"
@@ -23,7 +26,7 @@ output_option = click.option(
 
 @click.group("export")
 def command() -> None:
-    """Write results as CSV.
+    """Write results as CSV, or certificates as JSON.
 
     Two databases with the same results give the same bytes.
     """
@@ -41,6 +44,33 @@ def worms(paths: bool, output: str | None, db: str | None) -> None:
         return columns, (tuple(str(v).lower() if type(v) is bool else v for v in r) for r in rows)
 
     _write(export, output, db)
+
+
+@command.command()
+@click.option(
+    "-o",
+    "--output",
+    "folder",
+    type=click.Path(path_type=Path, file_okay=False),
+    required=True,
+    metavar="DIR",
+    help="The folder, which is made if need be.",
+)
+@db_option
+def certificates(folder: Path, db: str | None) -> None:
+    """Each proved worm's certificate, as DIR/RULE.json. All are checked first."""
+    with open_database(db) as database:
+        with database.read() as session:
+            files = {folder / f"{each['rule']}.json": each for each in read_certificates(session)}
+        if not files:
+            raise BadInput(f"No worm in {database.name} is proved. `wormery search` seeks proofs.")
+        make_folder(folder)
+        for path in files:
+            check_writable(path, database)
+        for path, certificate in files.items():
+            with whole_file(path, database=database) as file:
+                file.write(as_text(certificate))
+    click.echo(f"Wrote {counted(len(files), 'certificate')} in {click.format_filename(folder)}.")
 
 
 @command.command()

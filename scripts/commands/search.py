@@ -4,7 +4,7 @@ from wormery.scripts.jobs.batch_options import BatchOptions
 from wormery.scripts.jobs.worms import Searched, run_search
 from wormery.scripts.options.batch import batch_options
 from wormery.scripts.options.common import db_option
-from wormery.scripts.options.worms import max_steps_option, memory_option
+from wormery.scripts.options.worms import max_steps_option, memory_option, proofs_option
 from wormery.scripts.output.worm_facts import how_far
 from wormery.search.worms.catalogue import following
 from wormery.search.worms.notation import parse_rule
@@ -15,9 +15,7 @@ from wormery.search.worms.notation import parse_rule
 @click.option(
     "--only", multiple=True, metavar="RULE", help="Only this rule, or those that start with it."
 )
-@click.option(
-    "--proofs/--no-proofs", default=True, help="Try to prove long worms infinite.  [default: try]"
-)
+@proofs_option
 @memory_option
 @db_option
 @batch_options

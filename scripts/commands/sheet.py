@@ -10,9 +10,8 @@ from wormery.scripts.options.worm_selection import WormSelection, selection_opti
 from wormery.scripts.output.files import check_writable
 from wormery.scripts.output.progress import progress_bar
 from wormery.scripts.output.wording import counted, fate_in_brief
-from wormery.scripts.pictures.picture import as_png, picture_format
+from wormery.scripts.pictures.picture import picture_format
 from wormery.scripts.pictures.style import Size, Style
-from wormery.scripts.pictures.worms.sheet import Tile, contact_sheet
 from wormery.search.errors import BadInput
 from wormery.store.database import open_database
 from wormery.store.worms.queries import read_worms
@@ -33,8 +32,11 @@ def command(
     look: dict[str, Any],
     db: str | None,
 ) -> None:
-    """Draw worms of the catalogue on one PNG. They are chosen and ordered as by `list`."""
-    picture_format(output, formats=("png",))
+    """Draw worms of the catalogue on one PNG or SVG. They are chosen and ordered as by `list`.
+
+    An SVG is for print, and has a key to its colours.
+    """
+    extension = picture_format(output, formats=("png", "svg"))
     style = Style(size, marks=False, **look)
     with open_database(db) as database, database.read() as session:
         check_writable(output, database)
@@ -42,12 +44,13 @@ def command(
         if not entries:
             raise BadInput(f"No worm in {database.name} matches. `wormery list` shows them all.")
         from wormery.scripts.pictures.worms.portraits import portrait
+        from wormery.scripts.pictures.worms.sheet import Tile, contact_sheet
 
         def tiles() -> Iterator[Tile]:
             for entry in progress_bar(entries, unit=" worms"):
-                picture = portrait(database, session, entry).image(style)
-                yield Tile(picture, entry.rule, fate_in_brief(entry.fate, entry.steps))
+                subject = portrait(database, session, entry)
+                yield Tile(subject, entry.rule, fate_in_brief(entry.fate, entry.steps))
 
-        sheet = contact_sheet(tiles(), len(entries), columns, style)
-    as_png(sheet).save(output)
+        sheet = contact_sheet(tiles(), len(entries), columns, style, extension)
+    sheet.save(output)
     click.echo(f"Drew {counted(len(entries), 'worm')} in {output}.")

@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterator
 
 import click
@@ -7,7 +8,7 @@ from wormery.scripts.options.common import db_option
 from wormery.scripts.options.worms import rule_argument
 from wormery.scripts.output.proof_wording import describe
 from wormery.scripts.output.tables import table
-from wormery.scripts.output.worm_facts import facts_of, note_unused_digits, same_shape
+from wormery.scripts.output.worm_facts import facts_of, note_unused_digits, record_of, same_shape
 from wormery.search.errors import BadInput
 from wormery.search.worms.catalogue import Entry, following
 from wormery.search.worms.grid import TAIL, free_turns
@@ -21,17 +22,24 @@ from wormery.store.worms.queries import read_certificate, read_path, read_worms
 
 @click.command("show")
 @rule_argument
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @db_option
-def command(text: str, db: str | None) -> None:
+def command(text: str, as_json: bool, db: str | None) -> None:
     """Show one worm of the catalogue in full. A mirror image is shown as its canonical rule."""
     rule = parse_rule(text)
     with open_database(db) as database, database.read() as session:
         entries = read_worms(session)
         entry = _the_one(entries, rule, text, database.name)
-        alike = ", ".join(same_shape(entry, entries)) or "no other worm"
-        facts = facts_of(entry) | {"same shape": entry.shape and alike}
+        alike = same_shape(entry, entries)
+        facts = facts_of(entry)
+        facts["same shape"] = entry.shape and (", ".join(alike) or "no other worm")
         facts.update(_evidence(session, entry))
     note_unused_digits(rule, entry)
+    if as_json:
+        more = {"chaffin": facts["Chaffin"], "mirror": facts["mirror"], "reason": entry.reason}
+        more |= {"same_shape": alike, "proof": facts.get("proof")}
+        click.echo(json.dumps(record_of(entry) | more))
+        return
     for label, value in facts.items():
         if value is not None:
             click.echo(f"{label:<12}{value:,}" if type(value) is int else f"{label:<12}{value}")
@@ -54,6 +62,8 @@ def _the_one(entries: list[Entry], rule: Rule, text: str, database_name: str) ->
 def _evidence(session: Session, entry: Entry) -> Iterator[tuple[str, object]]:
     if certificate := read_certificate(session, entry.rule):
         yield "proof", describe(certificate)
+    if entry.lacks_shape:
+        yield "shape", f"not stored; a search with --max-steps {entry.steps} or more finds it"
     path, _ = read_path(session, entry.rule)
     yield "path", "stored whole" if path.whole else f"the first {path.steps:,} steps are stored"
     if run := session.get(Run, entry.run_id):

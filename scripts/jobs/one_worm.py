@@ -1,7 +1,7 @@
 """Running or proving one worm in this process, with no database. Numba is imported late."""
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -22,12 +22,15 @@ STEPS_AFTER = 10**7  # run when no certificate is found, in case the worm dies
 
 @dataclass(frozen=True)
 class WormRun:
+    """If a capped worm is proved never to die, `proof` says what it makes."""
+
     rule: str
     fate: Literal["died", "capped"]
     steps: int
     decisions: int
     x: int
     y: int
+    proof: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,14 @@ class Proof:
             file.write(as_text(self.certificate))
 
 
-def run_worm(rule: Rule, cap: int, memory: int | None, time_limit: float | None) -> WormRun:
+def run_worm(
+    rule: Rule, cap: int, memory: int | None, time_limit: float | None, proofs: bool
+) -> WormRun:
+    run = _simulate(rule, cap, memory, time_limit)
+    return replace(run, proof=proved_escape(rule)) if proofs and run.fate == "capped" else run
+
+
+def _simulate(rule: Rule, cap: int, memory: int | None, time_limit: float | None) -> WormRun:
     from wormery.search.worms.engines.choosing import Worm
 
     worm = Worm(rule, memory_for(1, memory), tree_wanted=False)
@@ -54,6 +64,17 @@ def run_worm(rule: Rule, cap: int, memory: int | None, time_limit: float | None)
         note_leftovers(rule, used, worm.steps)
         return WormRun(used, "died", *figures)
     return WormRun(max(used, rule.digits, key=len), "capped", *figures)  # It may yet use the rest.
+
+
+def proved_escape(rule: Rule) -> str | None:
+    """What the worm makes, if a certificate is found that it never dies."""
+    from wormery.search.worms.proofs.prover import find_certificate
+
+    try:
+        certificate = find_certificate(_digits_while_alive(rule, PROVE_AT))
+    except WormeryError:  # It dies, or its rule fails, later than the caller ran it.
+        return None
+    return describe(certificate) if certificate else None
 
 
 def prove_worm(rule: Rule) -> Proof:

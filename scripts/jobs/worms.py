@@ -77,10 +77,13 @@ class WormJob:
             self._waiting.appendleft(digits_of(decisions))
 
     def _is_unfinished(self, entry: Entry) -> bool:
+        if entry.lacks_shape:
+            return (entry.steps or 0) <= self._cap
         return entry.fate == "capped" and ((entry.steps or 0) < self._cap or self._may_prove(entry))
 
     def _may_prove(self, entry: Entry) -> bool:
-        return self._proofs and not entry.proof_tried and (entry.steps or 0) >= PROVE_AT
+        is_long = entry.fate == "capped" and (entry.steps or 0) >= PROVE_AT
+        return self._proofs and not entry.proof_tried and is_long
 
     def next_task(self) -> WormTask | ProofTask | None:
         while self._waiting:

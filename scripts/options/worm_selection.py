@@ -9,15 +9,19 @@ import click
 from wormery.scripts.options.common import COUNT, bundle, choice
 from wormery.scripts.output.worm_facts import note_unused_digits
 from wormery.search.errors import BadInput
-from wormery.search.worms.catalogue import Entry, following
+from wormery.search.worms.catalogue import KINDS, Entry, following
 from wormery.search.worms.notation import parse_rule
+from wormery.search.worms.shapes.symmetries import SYMMETRIES
 
+FILTERS = ("fate", "kind", "sides", "period", "symmetry")
 SORT_KEYS: dict[str, Callable[[Entry], Any]] = {
     "rule": lambda entry: entry.rule,
     "steps": lambda entry: _or_endless(entry.steps),
     "decisions": lambda entry: len(entry.decisions),
     "vertices": lambda entry: _or_endless(entry.vertices),
     "radius": lambda entry: _or_endless(entry.radius),
+    "period": lambda entry: entry.period or 0,
+    "sides": lambda entry: entry.sides or 0,
 }
 
 
@@ -29,6 +33,10 @@ def _or_endless(figure: int | None) -> float:
 class WormSelection:
     only: tuple[str, ...] = ()
     fate: tuple[str, ...] = ()
+    kind: tuple[str, ...] = ()
+    sides: tuple[int, ...] = ()
+    period: tuple[int, ...] = ()
+    symmetry: tuple[str, ...] = ()
     at_least: int | None = None
     at_most: int | None = None
     sort: str = "rule"
@@ -53,7 +61,8 @@ class WormSelection:
 
     def _admits(self, entry: Entry) -> bool:
         in_range = (self.at_least or 0) <= _or_endless(entry.steps) <= _or_endless(self.at_most)
-        return in_range and (not self.fate or entry.fate in self.fate)
+        asked = {name: getattr(self, name) for name in FILTERS}
+        return in_range and all(getattr(entry, n) in some for n, some in asked.items() if some)
 
 
 selection_options = bundle(
@@ -67,6 +76,16 @@ selection_options = bundle(
         multiple=True,
         type=choice(["died", "capped", "infinite"]),
         help="Worms with this fate.",
+    ),
+    click.option("--kind", multiple=True, type=choice(KINDS), help="Worms that escape this way."),
+    click.option(
+        "--sides", multiple=True, type=COUNT, metavar="N", help="Spirals with this many sides."
+    ),
+    click.option(
+        "--period", multiple=True, type=COUNT, metavar="STEPS", help="Highways with this period."
+    ),
+    click.option(
+        "--symmetry", multiple=True, type=choice(SYMMETRIES), help="Dead worms with this symmetry."
     ),
     click.option("--at-least", type=COUNT, metavar="STEPS", help="Worms this long or longer."),
     click.option("--at-most", type=COUNT, metavar="STEPS", help="Worms this long or shorter."),

@@ -13,6 +13,9 @@ rule_argument: Decorator = click.argument(
 max_steps_option: Decorator = click.option(
     "--max-steps", "cap", type=COUNT, default="1e7", show_default=True, help="Stop a worm here."
 )
+proofs_option: Decorator = click.option(
+    "--proofs/--no-proofs", default=True, help="Try to prove long worms infinite.  [default: try]"
+)
 memory_option: Decorator = click.option(
     "--memory",
     type=SIZE,

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from wormery.scripts.output.family_table import FIGURES, figures_of
 from wormery.scripts.output.soup_summary import why_no_ash_figures
 from wormery.scripts.output.wording import listing_command, replay_command
+from wormery.scripts.output.worm_facts import WORM_COLUMNS, record_of
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.files.writing import to_runs
 from wormery.search.life.results import whole_period
@@ -39,8 +40,6 @@ from wormery.store.worms.queries import read_path, read_worms
 
 log = logging.getLogger(__name__)
 
-WORM_COLUMNS = ["rule", "fate", "steps", "decisions", "x", "y", "shape"]
-WORM_COLUMNS += ["gardner", "vertices", "radius", "decision_steps"]
 SOUP_COLUMNS = ["seed", "fate", "lifespan", "final_population", "census"]
 SOUP_COLUMNS += ["initial_population", "period"]
 OPTIONS = ["root", *TRAITS]
@@ -52,16 +51,21 @@ Export = tuple[list[str], Rows]  # The rows are streamed, while the session is o
 
 
 def worms_export(session: Session, paths: bool) -> Export:
-    def row(worm: Entry) -> tuple[Any, ...]:
-        steps = " ".join(str(each.step) for each in worm.decisions)
-        values = vars(worm) | {"decisions": len(worm.decisions), "decision_steps": steps}
-        figures = tuple(values[column] for column in WORM_COLUMNS)
-        if not paths:
-            return figures
-        path, headings = read_path(session, worm.rule)
-        return *figures, path.whole, as_digits(headings).translate(DIRECTION_LETTERS)
+    header = WORM_COLUMNS.copy()
+    if paths:  # These are older than the columns from `kind` on, and keep their places.
+        place = header.index("kind")
+        header[place:place] = "path_is_whole", "path"
 
-    return WORM_COLUMNS + ["path_is_whole", "path"] * paths, map(row, read_worms(session))
+    def row(worm: Entry) -> tuple[Any, ...]:
+        values = record_of(worm)
+        values["decision_steps"] = " ".join(map(str, values["decision_steps"]))
+        if paths:
+            path, headings = read_path(session, worm.rule)
+            values["path_is_whole"] = path.whole
+            values["path"] = as_digits(headings).translate(DIRECTION_LETTERS)
+        return tuple(values[column] for column in header)
+
+    return header, map(row, read_worms(session))
 
 
 def soups_export(session: Session, traits: dict[str, Any], selection: SoupSelection) -> Export:

@@ -34,6 +34,13 @@ def check_writable(path: str | Path, database: "Database | None" = None) -> None
         raise BadInput(f"Cannot write to {path}: permission denied.")
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}.") from None
+
+
 @contextmanager
 def whole_file(
     path: str | Path | None, binary: bool = False, database: "Database | None" = None

@@ -11,7 +11,7 @@ import click
 from sqlalchemy.orm import Session
 
 from wormery.scripts.output.exports import selected_soups
-from wormery.scripts.output.files import whole_file
+from wormery.scripts.output.files import make_folder, whole_file
 from wormery.search.errors import BadInput
 from wormery.search.life.patterns.files.writing import to_rle
 from wormery.search.life.soups.collection import Collection
@@ -46,10 +46,7 @@ def _write(session: Session, chosen: list[tuple[Family, Soup]], folder: Path) ->
             f"That is more than {MAX_RLE_FILES:,} files. "
             "Choose fewer soups with --seed, --fate, --object, --min-lifespan or --longest."
         )
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise BadInput(f"Cannot make the folder {folder}: {error.strerror}.") from None
+    make_folder(folder)
     for family, soup in chosen:
         fate = soup.fate + ("" if soup.lifespan is None else f", lifespan {soup.lifespan}")
         path = folder / _file_name(family, soup)

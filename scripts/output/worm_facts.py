@@ -2,15 +2,17 @@
 
 import logging
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry
+from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Escape
 from wormery.search.worms.rules import Rule
 
 log = logging.getLogger(__name__)
 
 MOST_NAMED = 8
 HARD_TO_READ = 10**12
+WORM_COLUMNS = ["rule", "fate", "steps", "decisions", "x", "y", "shape"]
+WORM_COLUMNS += ["gardner", "vertices", "radius", "decision_steps", *Escape._fields, "symmetry"]
 
 
 class Reason(NamedTuple):
@@ -44,8 +46,24 @@ def facts_of(entry: Entry) -> dict[str, object]:
         "head": None if entry.steps is None else f"({entry.x}, {entry.y})",
         "vertices": entry.vertices,
         "radius": entry.radius,
+        "kind": entry.kind,
+        "period": entry.period,
+        "shift": shift_of(entry),
+        "sides": entry.sides,
+        "symmetry": entry.symmetry,
         "shape": entry.shape,
     }
+
+
+def shift_of(entry: Entry) -> str | None:
+    return None if entry.shift_x is None else f"({entry.shift_x}, {entry.shift_y})"
+
+
+def record_of(entry: Entry) -> dict[str, Any]:
+    """The columns of the export, which are also the keys of the JSON."""
+    steps = [each.step for each in entry.decisions]
+    values = vars(entry) | {"decisions": len(steps), "decision_steps": steps}
+    return {column: values[column] for column in WORM_COLUMNS}
 
 
 def same_shape(entry: Entry, entries: Iterable[Entry]) -> list[str]:

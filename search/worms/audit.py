@@ -17,8 +17,12 @@ from wormery.search.worms.engines.choosing import Worm
 from wormery.search.worms.engines.tracing import follow
 from wormery.search.worms.packing import Damaged
 from wormery.search.worms.proofs.certificates import unpack_checked
+from wormery.search.worms.proofs.escapes import escape_of
 from wormery.search.worms.proofs.verifier import Rejected
 from wormery.search.worms.rules import Rule, digits_of
+from wormery.search.worms.shapes.of_paths import path_shape
+from wormery.search.worms.shapes.of_trees import tree_shape
+from wormery.search.worms.shapes.symmetries import Shape
 
 
 class Failure(Exception):
@@ -73,6 +77,7 @@ def check_worm(stored: StoredWorm, cap: int, memory: int, audit: Audit) -> None:
         reached = _replay(entry, cap, memory)
         _expect_none(plausibility.impossible_decisions(entry))
         _expect_none(plausibility.impossible_reason(entry))
+        _expect_none(plausibility.impossible_figures(entry))
         _expect("gardner", stored.gardner, entry.gardner)
     except (Failure, Rejected, BadInput) as fault:
         audit.faults.append(f"worm {printable_rule(stored.rule)}: {fault}")
@@ -128,8 +133,10 @@ def _check_columns(stored: StoredWorm) -> None:
 def _check_certificate(entry: Entry, packed: bytes | None) -> None:
     if packed is None:
         raise Failure("certificate: the worm is stored as infinite, but has none")
-    unpack_checked(packed, entry.rule)
+    certificate = unpack_checked(packed, entry.rule)
     _expect("fate", entry.fate, "infinite")
+    for name, true in escape_of(certificate)._asdict().items():
+        _expect(name, getattr(entry, name), true)
 
 
 def _check_path(entry: Entry, path: StoredPath | None) -> None:
@@ -150,7 +157,13 @@ def _check_path(entry: Entry, path: StoredPath | None) -> None:
         raise Failure(f"path: {fault}") from None
     if not np.array_equal(headings, trail.headings):
         raise Failure("path: it is not the one that the rule makes")
-    _expect("shape", entry.shape, paths.shape_digest(trail.headings) if whole else None)
+    if whole:
+        _check_shape(entry, path_shape(trail.headings))
+
+
+def _check_shape(entry: Entry, true: Shape) -> None:
+    _expect("shape", entry.shape, true.digest)
+    _expect("symmetry", entry.symmetry, true.symmetry)
 
 
 def _replay(entry: Entry, cap: int, memory: int) -> int:
@@ -174,5 +187,7 @@ def _replay(entry: Entry, cap: int, memory: int) -> int:
             _expect("position", (entry.x, entry.y), tree.position)
             _expect("vertices", entry.vertices, true.vertices)
             _expect("radius", entry.radius, true.radius)
+            if entry.shape and worm.steps > paths.LONGEST_WHOLE_PATH:
+                _check_shape(entry, tree_shape(tree))
         _expect_none(plausibility.impossible_end(entry, true))
     return worm.steps

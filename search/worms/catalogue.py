@@ -3,13 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wormery.search.worms.gardner import gardner
 from wormery.search.worms.rules import Decision, Rule, digits_of, next_turns
 
 # Why a capped worm went no further.
 MAX_STEPS, MEMORY, PAUSED = "max-steps", "memory", "paused"
+HIGHWAY, SPIRAL, SELF_SIMILAR = KINDS = "highway", "spiral", "self-similar"
+
+
+class Escape(NamedTuple):
+    """How a proved worm goes on for ever. docs/catalogue.md defines the figures."""
+
+    kind: str | None = None
+    period: int | None = None
+    shift_x: int | None = None
+    shift_y: int | None = None
+    sides: int | None = None
 
 
 @dataclass(frozen=True)
@@ -29,6 +40,12 @@ class Entry:
     reason: str | None = None
     proof_tried: bool = False
     run_id: int | None = field(default=None, compare=False)
+    kind: str | None = None
+    period: int | None = None
+    shift_x: int | None = None
+    shift_y: int | None = None
+    sides: int | None = None
+    symmetry: str | None = None
 
     def __post_init__(self) -> None:
         """These are fields and not properties, so that a DataFrame of entries has them."""
@@ -36,9 +53,18 @@ class Entry:
         object.__setattr__(self, "gardner", gardner(self.decisions))
 
     @property
-    def depth(self) -> tuple[bool, int, bool]:
+    def depth(self) -> tuple[bool, int, bool, bool]:
         """Of two results for one rule, the one with the greater depth says more."""
-        return self.fate != "capped", self.steps or 0, self.proof_tried
+        return self.fate != "capped", self.steps or 0, not self.lacks_shape, self.proof_tried
+
+    @property
+    def lacks_shape(self) -> bool:
+        """An older release stored its death, and the trail is gone."""
+        return self.fate == "died" and self.symmetry is None
+
+    @property
+    def escape(self) -> Escape:
+        return Escape(self.kind, self.period, self.shift_x, self.shift_y, self.sides)
 
 
 @dataclass(frozen=True)

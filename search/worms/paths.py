@@ -1,8 +1,6 @@
-"""Paths as arrays of headings: packing them, and telling their shapes apart."""
+"""Paths as arrays of headings: their positions, and packing them."""
 
-import hashlib
 import zlib
-from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,30 +48,3 @@ def unpack(packed: bytes, steps: int) -> Headings:
 
 def as_digits(headings: Headings) -> str:
     return (headings + ord("0")).tobytes().decode()
-
-
-def shape_digest(headings: Headings) -> str:
-    """Equal for two paths when they eat the same edges, up to the symmetries of the grid."""
-    positions = positions_of(headings)
-    # Twice its midpoint names an edge, and turns and reflects as a vertex does.
-    x, y = (positions[:-1] + positions[1:]).T.copy()
-    images = list(_images(x, y))
-    # Sorting is the cost, so only the images that lead on a cheap invariant are sorted.
-    keys = [(int(x.sum() - len(x) * x.min()), int(y.sum() - len(y) * y.min())) for x, y in images]
-    least = min(
-        _listing(*image) for image, key in zip(images, keys, strict=True) if key == min(keys)
-    )
-    return hashlib.sha256(least).hexdigest()
-
-
-def _images(x: Integers, y: Integers) -> Iterator[tuple[Integers, Integers]]:
-    for _ in range(6):
-        x, y = x - y, x
-        yield x, y
-        yield y, x
-
-
-def _listing(x: Integers, y: Integers) -> bytes:
-    """The edges, sorted, after a shift by whole vertices that brings them next to the axes."""
-    x, y = x - (x.min() & ~1), y - (y.min() & ~1)
-    return np.sort(x << 32 | y).astype(">i8").tobytes()

@@ -1,11 +1,13 @@
 """What must hold of a stored worm, even where it lies too deep to be run again."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry
+from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Escape
 from wormery.search.worms.gardner import GARDNER_CHOICES
 from wormery.search.worms.grid import free_turns
+from wormery.search.worms.shapes.symmetries import SYMMETRIES
 
 # A pass eats two edges of a vertex, and step 1 eats one of the origin's. So the worm has four
 # free edges, and later two, only on its first and second return there. On its third it dies.
@@ -17,9 +19,7 @@ def impossible_columns(entry: Entry) -> Iterator[str]:
     if entry.fate not in ("died", "capped", "infinite"):
         yield f"fate: {entry.fate!r} is not died, capped or infinite"
     elif entry.fate == "infinite":
-        for name in "steps", "x", "y", "vertices", "radius", "shape":
-            if (value := getattr(entry, name)) is not None:
-                yield f"{name}: stored as {value!r}, but should be None"
+        yield from _not_blank(entry, ["steps", "x", "y", "vertices", "radius"])
     elif entry.steps is None or entry.steps < 1:
         yield f"steps: {entry.steps!r} is not a positive integer"
 
@@ -63,6 +63,24 @@ def impossible_end(entry: Entry, earlier: Entry) -> Iterator[str]:
 def impossible_reason(entry: Entry) -> Iterator[str]:
     if entry.reason not in ((MAX_STEPS, MEMORY, PAUSED) if entry.fate == "capped" else (None,)):
         yield f"reason: {entry.reason!r} does not go with the fate {entry.fate}"
+
+
+def impossible_figures(entry: Entry) -> Iterator[str]:
+    """Only a proved worm has an escape, and only a dead one a shape and a symmetry."""
+    blank = [] if entry.fate == "infinite" else [*Escape._fields]
+    blank += [] if entry.fate == "died" else ["shape", "symmetry"]
+    yield from _not_blank(entry, blank)
+    if (entry.shape, entry.symmetry) != (None, None):
+        if not re.fullmatch("[0-9a-f]{64}", str(entry.shape)):
+            yield f"shape: {entry.shape!r} is not a SHA-256"
+        if entry.symmetry not in SYMMETRIES:
+            yield f"symmetry: {entry.symmetry!r} is not one of {', '.join(SYMMETRIES)}"
+
+
+def _not_blank(entry: Entry, columns: Iterable[str]) -> Iterator[str]:
+    for name in columns:
+        if (value := getattr(entry, name)) is not None:
+            yield f"{name}: stored as {value!r}, but should be None"
 
 
 def disagreements(entries: Iterable[Entry]) -> Iterator[tuple[str, int]]:

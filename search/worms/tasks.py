@@ -13,7 +13,9 @@ from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Fin
 from wormery.search.worms.engines.base import OutOfMemory
 from wormery.search.worms.engines.checkpoint import DIGEST_BYTES, Checkpoint, decode
 from wormery.search.worms.proofs import certificates
+from wormery.search.worms.proofs.escapes import escape_of
 from wormery.search.worms.rules import Decision, Rule
+from wormery.search.worms.shapes.of_paths import path_shape
 
 if TYPE_CHECKING:
     from wormery.search.worms.engines.choosing import Worm
@@ -120,9 +122,11 @@ class WormTask:
 
 def _finding(end: Checkpoint, reason: str | None) -> Finding:
     from wormery.search.worms.engines.tracing import follow
+    from wormery.search.worms.shapes.of_trees import tree_shape
 
     kept, whole = paths.stored_extent(end.steps, died=reason is None)
     headings = follow(Rule(end.rule), kept).headings
+    shape = None if reason else path_shape(headings) if whole else tree_shape(end.tree)
     entry = Entry(
         end.decisions,
         "capped" if reason else "died",
@@ -130,7 +134,8 @@ def _finding(end: Checkpoint, reason: str | None) -> Finding:
         *end.tree.position,
         vertices=end.tree.vertices(),
         radius=end.tree.radius(),
-        shape=paths.shape_digest(headings) if whole else None,
+        shape=shape.digest if shape else None,
+        symmetry=shape.symmetry if shape else None,
         reason=reason,
     )
     return Finding(entry, StoredPath(kept, whole, paths.pack(headings)))
@@ -161,5 +166,6 @@ class ProofTask:
             return ProofResult(None, finished=not context.stopping())
         trail = follow(Rule(self.digits), paths.PARTIAL_PATH)
         path = StoredPath(paths.PARTIAL_PATH, False, paths.pack(trail.headings))
-        entry = Entry(trail.decisions, "infinite", proof_tried=True)
+        escape = escape_of(certificate)._asdict()
+        entry = Entry(trail.decisions, "infinite", proof_tried=True, **escape)
         return ProofResult(Finding(entry, path, certificates.pack(certificate)), finished=True)

@@ -27,7 +27,7 @@ class Backend(Protocol):
     writer: Engine
     prober: Engine  # Reads what may be another program's database.
 
-    def checkpoint_folders(self) -> list[Path]:
+    def checkpoint_folders(self, connection: Connection) -> list[Path]:
         """This database's own, which may not exist yet, then any that may hold older files."""
 
     def prepare_to_write(self) -> None:

@@ -67,10 +67,9 @@ class PostgreSQL(Backend):
         event.listen(engine, "connect", lambda *_: setattr(self, "_reached", True))
         return engine
 
-    def checkpoint_folders(self) -> list[Path]:
+    def checkpoint_folders(self, connection: Connection) -> list[Path]:
         """Before schema 0004 a folder was named after a URL, and any may have been this one's."""
-        with self.reader.connect() as connection:
-            identity = connection.execute(select(ThisDatabase.uuid)).scalar_one()
+        identity = connection.execute(select(ThisDatabase.uuid)).scalar_one()
         home = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
         folders = Path(home, "wormery")
         # The row is not trusted to name a folder.

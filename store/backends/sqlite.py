@@ -43,7 +43,7 @@ class SQLite:
         if self._guest:
             self._guest.close()
 
-    def checkpoint_folders(self) -> list[Path]:
+    def checkpoint_folders(self, connection: Connection) -> list[Path]:
         return [self._beside(".checkpoints")]
 
     def _beside(self, suffix: str) -> Path:

@@ -182,6 +182,15 @@ def read_checkpoint(database: Database, digits: str, cap: int) -> Checkpoint | N
     return decode(snapshot.data) if snapshot else None
 
 
+def find_checkpoint(folders: list[Path], rule: str, steps: int) -> Checkpoint | None:
+    """The one at exactly this step, if it is sound. It reads no table, so a migration may ask."""
+    for folder in folders:
+        for point, path in _files(folder):
+            if point == (steps, rule) and (snapshot := _read(point, path, logging.DEBUG)):
+                return decode(snapshot.data)
+    return None
+
+
 def take_stock(
     database: Database, catalogue: Catalogue, other: Database | None = None
 ) -> Checkpoints:

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from wormery.search.errors import BadInput
 from wormery.search.worms.catalogue import Catalogue, Entry, Finding
 from wormery.search.worms.plausibility import disagreements
+from wormery.search.worms.proofs.escapes import escape_of
 from wormery.store.worms.queries import (
     DamagedWorm,
     read_certificate,
@@ -36,8 +37,11 @@ def _finding(other: Session, entry: Entry, run_ids: dict[int, int]) -> Finding:
     if entry.run_id not in run_ids:
         raise DamagedWorm(entry.rule, "its run is not stored")
     path, _ = read_path(other, entry.rule)
-    if bool(read_certificate(other, entry.rule)) != (entry.fate == "infinite"):
+    proof = read_certificate(other, entry.rule)
+    if bool(proof) != (entry.fate == "infinite"):
         raise DamagedWorm(entry.rule, "an infinite worm has a certificate, and no other")
+    if proof and entry.escape != escape_of(proof):
+        raise DamagedWorm(entry.rule, "its kind or figures are not those of its certificate")
     certificate = read_packed_certificate(other, entry.rule)
     return Finding(replace(entry, run_id=run_ids[entry.run_id]), path, certificate)
 
@@ -61,6 +65,8 @@ def _refuse_contradictions(entries: list[Entry]) -> None:
 def _could_become(shallow: Entry, deep: Entry) -> bool:
     if shallow.fate == "capped" and (deep.steps is None or (shallow.steps or 0) < deep.steps):
         return True
+    if shallow.lacks_shape:
+        shallow = replace(shallow, shape=shallow.shape or deep.shape, symmetry=deep.symmetry)
     return replace(shallow, reason=deep.reason, proof_tried=deep.proof_tried) == deep
 
 

@@ -1,6 +1,6 @@
 """The worm tables. docs/database.md describes each column."""
 
-from sqlalchemy import ForeignKey, Text
+from sqlalchemy import BigInteger, ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from wormery.store.base import Base, ExactInteger
@@ -22,6 +22,12 @@ class WormRow(Base):
     reason: Mapped[str | None] = mapped_column(Text)
     proof_tried: Mapped[bool]
     run_id: Mapped[int] = mapped_column(ForeignKey("runs.id"))
+    kind: Mapped[str | None] = mapped_column(Text)
+    period: Mapped[int | None] = mapped_column(BigInteger)
+    shift_x: Mapped[int | None] = mapped_column(BigInteger)
+    shift_y: Mapped[int | None] = mapped_column(BigInteger)
+    sides: Mapped[int | None]
+    symmetry: Mapped[str | None] = mapped_column(Text)
 
 
 class DecisionRow(Base):

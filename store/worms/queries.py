@@ -1,13 +1,14 @@
 """Reading worms, their paths and their certificates."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from wormery.search.errors import BadInput
 from wormery.search.worms import paths
-from wormery.search.worms.catalogue import Entry, StoredPath
+from wormery.search.worms.catalogue import Entry, Escape, StoredPath
 from wormery.search.worms.gardner import GARDNER_CHOICES
 from wormery.search.worms.packing import Damaged
 from wormery.search.worms.proofs.certificates import Certificate, unpack_checked
@@ -18,7 +19,7 @@ from wormery.store.worms.models import CertificateRow, DecisionRow, PathRow, Wor
 
 SAME_IN_ENTRY_AND_ROW = (
     *("fate", "steps", "x", "y", "vertices", "radius", "shape"),
-    *("reason", "proof_tried", "run_id"),
+    *("reason", "proof_tried", "run_id", *Escape._fields, "symmetry"),
 )
 
 
@@ -37,17 +38,24 @@ def read_unchecked_worms(session: Session) -> dict[str, Entry]:
     """By the rule in each one's row."""
     decisions = defaultdict(list)
     for made in session.execute(select(DecisionRow.__table__).order_by(DecisionRow.number)):
-        for value in made.situation, made.turn:
-            if type(value) is not int:
-                raise wrong_type(value)
+        _require_integers(made.situation, made.turn)
         decisions[made.rule].append(Decision(made.step, made.situation, made.turn))
     rows = sorted(session.execute(select(WormRow.__table__)), key=lambda row: str(row.rule))
+    for row in rows:
+        figures = row.period, row.shift_x, row.shift_y, row.sides
+        _require_integers(*(each for each in figures if each is not None))
     return {
         str(row.rule): Entry(
             tuple(decisions[row.rule]), **{c: getattr(row, c) for c in SAME_IN_ENTRY_AND_ROW}
         )
         for row in rows
     }
+
+
+def _require_integers(*values: object) -> None:
+    for value in values:
+        if type(value) is not int:
+            raise wrong_type(value)
 
 
 def read_packed_path(session: Session, rule: str) -> StoredPath | None:
@@ -77,6 +85,16 @@ def read_certificate(session: Session, rule: str) -> Certificate | None:
         return None if packed is None else unpack_checked(packed, rule)
     except Rejected as fault:
         raise DamagedWorm(rule, str(fault)) from None
+
+
+def read_certificates(session: Session) -> Iterator[Certificate]:
+    """That of each infinite worm, in the order of its rule."""
+    for entry in read_worms(session):
+        if entry.fate == "infinite":
+            certificate = read_certificate(session, entry.rule)
+            if certificate is None:
+                raise DamagedWorm(entry.rule, "certificate: none is stored")
+            yield certificate
 
 
 class DamagedWorm(BadInput):

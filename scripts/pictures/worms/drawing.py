@@ -2,9 +2,9 @@
 
 import logging
 import os
+from typing import NamedTuple
 
 from wormery.scripts.output.progress import run_with_progress
-from wormery.scripts.output.wording import steps_shown
 from wormery.scripts.output.worm_facts import note_leftovers
 from wormery.scripts.pictures.picture import Picture, as_gif, as_png
 from wormery.scripts.pictures.style import Style
@@ -29,10 +29,15 @@ log = logging.getLogger(__name__)
 LONGEST_SVG = 250_000
 
 
+class Drawing(NamedTuple):
+    picture: Picture
+    steps: int
+    died: bool
+
+
 def draw_worm(
     rule: Rule, cap: int | None, extension: str, style: Style, db: Location, memory: int
-) -> tuple[Picture, str]:
-    """Also says which steps are shown."""
+) -> Drawing:
     trail = follow(rule, min(cap or LONGEST_TRAIL, LONGEST_TRAIL)).require_whole_rule()
     start, died = PathSubject(trail.headings, trail.decisions), trail.state == "died"
     if died:
@@ -57,7 +62,7 @@ def draw_worm(
         if style.colour == "time" and not subject.keeps_time(style):
             log.info("Note: times are not kept for so many steps. The colours show density.")
         picture, steps = as_png(subject.image(style)), subject.steps
-    return picture, steps_shown(steps, died)
+    return Drawing(picture, steps, died)
 
 
 def _check_length(steps: int, longest: int, what: str, why: str) -> None:

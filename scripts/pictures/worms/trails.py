@@ -43,19 +43,22 @@ def trail_frames(
 
 def trail_svg(headings: Headings, decisions: Sequence[Decision], style: Style, title: str) -> str:
     frame = frame_for(headings, style.size)
-    (edges,) = edges_of(headings, style, len(headings))
-    palette = style.palette
     return render_svg(
         "worm.svg",
         title=title,
         style=style,
         frame=frame,
         dot_radius=dot_radius(frame, style),
-        paths=[
-            (as_hex(palette[tone]), _path(edges, tone, frame)) for tone in np.unique(edges.tones)
-        ],
+        paths=svg_paths(headings, frame, style),
         rings=rings(headings, decisions, frame, style),
     )
+
+
+def svg_paths(headings: Headings, frame: Frame, style: Style) -> list[tuple[str, str]]:
+    """Each colour, and the data of a path with its edges."""
+    (edges,) = edges_of(headings, style, len(headings))
+    palette = style.palette
+    return [(as_hex(palette[tone]), _path(edges, tone, frame)) for tone in np.unique(edges.tones)]
 
 
 def _path(edges: Edges, tone: int, frame: Frame) -> str:

@@ -1,0 +1,1 @@
+"""Telling the shapes of dead worms apart, and finding their symmetries."""
