@@ -10,6 +10,7 @@ from wormery.scripts.options.worm_selection import WormSelection, selection_opti
 from wormery.scripts.output.files import check_writable
 from wormery.scripts.output.progress import progress_bar
 from wormery.scripts.output.wording import counted, fate_in_brief
+from wormery.scripts.output.worm_facts import escape_in_brief
 from wormery.scripts.pictures.picture import picture_format
 from wormery.scripts.pictures.style import Size, Style
 from wormery.search.errors import BadInput
@@ -49,7 +50,8 @@ def command(
         def tiles() -> Iterator[Tile]:
             for entry in progress_bar(entries, unit=" worms"):
                 subject = portrait(database, session, entry)
-                yield Tile(subject, entry.rule, fate_in_brief(entry.fate, entry.steps))
+                note = escape_in_brief(entry) or fate_in_brief(entry.fate, entry.steps)
+                yield Tile(subject, entry.rule, note)
 
         sheet = contact_sheet(tiles(), len(entries), columns, style, extension)
     sheet.save(output)

@@ -13,6 +13,16 @@ MOST_NAMED = 8
 HARD_TO_READ = 10**12
 WORM_COLUMNS = ["rule", "fate", "steps", "decisions", "x", "y", "shape"]
 WORM_COLUMNS += ["gardner", "vertices", "radius", "decision_steps", *Escape._fields, "symmetry"]
+SYMMETRY_NAMES = {
+    "C1": "C1: none",
+    "C2": "C2: a half turn",
+    "C3": "C3: a third of a turn",
+    "C6": "C6: a sixth of a turn",
+    "D1": "D1: one mirror",
+    "D2": "D2: two mirrors",
+    "D3": "D3: three mirrors",
+    "D6": "D6: six mirrors",
+}
 
 
 class Reason(NamedTuple):
@@ -57,6 +67,12 @@ def facts_of(entry: Entry) -> dict[str, object]:
 
 def shift_of(entry: Entry) -> str | None:
     return None if entry.shift_x is None else f"({entry.shift_x}, {entry.shift_y})"
+
+
+def escape_in_brief(entry: Entry) -> str | None:
+    if entry.period:
+        return f"{entry.kind}, period {entry.period:,}"
+    return f"{entry.kind}, {entry.sides} sides" if entry.sides else entry.kind
 
 
 def record_of(entry: Entry) -> dict[str, Any]:

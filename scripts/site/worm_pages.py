@@ -9,12 +9,13 @@ from sqlalchemy.orm import Session
 
 from wormery.scripts.output.proof_wording import describe
 from wormery.scripts.output.wording import steps_shown
-from wormery.scripts.output.worm_facts import facts_of, same_shape
+from wormery.scripts.output.worm_facts import SYMMETRY_NAMES, facts_of, same_shape
 from wormery.scripts.pictures.style import Style
 from wormery.scripts.pictures.worms.portraits import portrait, stored_path
 from wormery.scripts.pictures.worms.subjects import PathSubject, Subject
 from wormery.scripts.site.writer import Site
 from wormery.search.worms.catalogue import Entry
+from wormery.search.worms.grid import distance
 from wormery.store.database import Database
 from wormery.store.worms.queries import read_certificate
 
@@ -25,6 +26,7 @@ LONGEST_AS_SVG = 5000
 SMALL_WORM = 500  # steps, up to which the portrait has room to number the decisions
 OPENING = 100
 FACT_LABELS = {"vertices": "Vertices visited", "radius": "Radius", "head": "Head"}
+FACT_LABELS |= {name: name.title() for name in ("symmetry", "kind", "sides", "period", "shift")}
 FACT_LABELS |= {name: name for name in ("Pegg", "Gardner", "Chaffin", "Golly")}
 FACT_LABELS |= {"mirror": "Mirror image"}
 
@@ -38,6 +40,8 @@ class ProofLink(NamedTuple):
     file: str
     kind: str
     words: str
+    places: int  # that a highway moves in a period
+    growth: int  # of the blocks in a scale certificate's period
 
 
 def write_worm(
@@ -52,6 +56,7 @@ def write_worm(
     if subject.steps > SMALL_WORM:
         pictures.append(_picture(site, worm, "-opening", stored_path(session, worm).first(OPENING)))
     facts = facts_of(worm) | ({} if worm.fate == "capped" else {"head": None})
+    facts["symmetry"] = SYMMETRY_NAMES.get(worm.symmetry or "")
     site.page(
         f"worms/{worm.rule}.html",
         "worm.html",
@@ -86,4 +91,6 @@ def _proof(site: Site, session: Session, worm: Entry) -> ProofLink | None:
         return None
     text = json.dumps(certificate, separators=(",", ":")) + "\n"
     file = site.download(f"certificates/{worm.rule}.json", text)
-    return ProofLink(file, certificate["kind"], describe(certificate))
+    places = distance(worm.shift_x or 0, worm.shift_y or 0)
+    growth = 2 ** certificate.get("period", 0)
+    return ProofLink(file, certificate["kind"], describe(certificate), places, growth)

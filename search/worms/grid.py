@@ -16,6 +16,11 @@ def opposite(direction: int) -> int:
     return (direction + 3) % 6
 
 
+def distance(x: int, y: int) -> int:
+    """From the origin, in steps."""
+    return max(abs(x), abs(y), abs(x - y))
+
+
 def situation_at(eaten: int, heading: int) -> int:
     """What a worm sees as it arrives at a vertex where `eaten` was gone before."""
     return (eaten | eaten << 6) >> heading & ALL_EATEN | 1 << TAIL

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from wormery.search.worms.catalogue import MAX_STEPS, MEMORY, PAUSED, Entry, Escape
 from wormery.search.worms.gardner import GARDNER_CHOICES
-from wormery.search.worms.grid import free_turns
+from wormery.search.worms.grid import distance, free_turns
 from wormery.search.worms.shapes.symmetries import SYMMETRIES
 
 # A pass eats two edges of a vertex, and step 1 eats one of the origin's. So the worm has four
@@ -48,12 +48,12 @@ def impossible_end(entry: Entry, earlier: Entry) -> Iterator[str]:
     left = steps - steps_then
     if entry.fate == "died" and (x, y) != (0, 0):
         yield f"position: stored as dying at ({x}, {y}), but a worm can die only at the origin"
-    if _distance(x - x_then, y - y_then) > left:
+    if distance(x - x_then, y - y_then) > left:
         yield (
             f"position: it is at ({x_then}, {y_then}) after step {steps_then:,}, "
             f"too far to be at ({x}, {y}) after step {steps:,}"
         )
-    if not max(radius_then, _distance(x, y)) <= radius <= radius_then + left:
+    if not max(radius_then, distance(x, y)) <= radius <= radius_then + left:
         yield f"radius: it cannot be {radius:,}, being {radius_then:,} after step {steps_then:,}"
     hexagon = 3 * radius * (radius + 1) + 1
     if not vertices_then <= vertices <= min(vertices_then + left, hexagon) or steps > 3 * vertices:
@@ -95,7 +95,3 @@ def disagreements(entries: Iterable[Entry]) -> Iterator[tuple[str, int]]:
 
 def _figures(entry: Entry) -> list[int]:
     return [each or 0 for each in (entry.steps, entry.x, entry.y, entry.vertices, entry.radius)]
-
-
-def _distance(x: int, y: int) -> int:
-    return max(abs(x), abs(y), abs(x - y))

@@ -40,7 +40,7 @@ def colour_key(style: Style, timed: set[bool], sheet_width: int, text: int) -> K
 def _scales(style: Style, timed: set[bool]) -> list[Scale]:
     theme, edge = style.theme, "an uneaten edge" if style.uneaten else "an eaten edge"
     if style.colour == "plain":
-        return [Scale("Each line", (theme.ink,), (edge,), False)]
+        return [Scale(f"Each line is {edge}", (theme.ink,), ("",), False)]
     if style.colour == "direction":
         return [Scale(f"Direction of {edge}", theme.axes, ("0, 3", "1, 4", "2, 5"), False)]
     when = "both ends of an uneaten edge were reached" if style.uneaten else "an edge was eaten"

@@ -5,8 +5,9 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from wormery.scripts.pictures.worms.subjects import LONGEST_TRAIL, PathSubject, Subject, TreeSubject
-from wormery.search.worms.catalogue import Entry
+from wormery.search.worms.catalogue import HIGHWAY, Entry
 from wormery.search.worms.engines.tracing import follow
+from wormery.search.worms.proofs.escapes import STEPS_TO_FIND_A_HIGHWAY
 from wormery.search.worms.rules import Rule
 from wormery.store.database import Database
 from wormery.store.worms.checkpoints import read_checkpoint
@@ -28,7 +29,7 @@ def portrait(database: Database, session: Session, entry: Entry) -> Subject:
     if entry.fate != "died" and (short := path.without_long_highway()).steps < path.steps:
         return short
     if entry.steps is None:
-        return _followed(entry, _telling_steps(read_certificate(session, entry.rule) or {}))
+        return _followed(entry, _telling_steps(entry, read_certificate(session, entry.rule) or {}))
     if path.steps >= entry.steps:
         return path
     if entry.steps > LONGEST_TRAIL and (
@@ -38,10 +39,10 @@ def portrait(database: Database, session: Session, entry: Entry) -> Subject:
     return _followed(entry, min(entry.steps, LONGEST_TRAIL))
 
 
-def _telling_steps(certificate: dict[str, Any]) -> int:
+def _telling_steps(entry: Entry, certificate: dict[str, Any]) -> int:
     """Enough to show what became of a proved worm. Some spirals begin with long disorder."""
     if certificate.get("kind") != "fan":
-        return STEPS_OF_A_SCALE_PROOF
+        return STEPS_TO_FIND_A_HIGHWAY if entry.kind == HIGHWAY else STEPS_OF_A_SCALE_PROOF
     opening = certificate["opening"]
     return 3 * opening if opening > LONG_OPENING else STEPS_OF_A_SPIRAL
 

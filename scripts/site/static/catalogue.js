@@ -4,6 +4,10 @@
 const form = document.getElementById("filters");
 const gallery = document.getElementById("gallery");
 const cards = [...gallery.children];
+const menus = [...form.querySelectorAll("select")];
+// Each of these is named after the data attribute that it chooses by.
+const filters = menus.filter(({ name }) => name !== "order");
+const isChosen = (card) => filters.every(({ name, value }) => !value || card.dataset[name] === value);
 
 const compare = (a, b) => (a > b) - (a < b);
 // A worm that never dies has no step count, and is longer than any other.
@@ -23,11 +27,11 @@ function matching(text) {
 }
 
 function update() {
-  const { search, fate, order, grouped } = form.elements;
+  const { search, order, grouped } = form.elements;
   let found = [];
   let complaint = "";
   try {
-    found = matching(search.value).filter((card) => !fate.value || card.dataset.fate === fate.value);
+    found = matching(search.value).filter(isChosen);
   } catch (error) {
     if (!(error instanceof NotationError)) throw error;
     complaint = error.message;
@@ -53,9 +57,9 @@ function groupCard([first, ...others]) {
 
 function restore() {
   const choices = new URLSearchParams(location.hash.slice(1));
-  const { search, fate, order, grouped } = form.elements;
+  const { search, grouped } = form.elements;
   search.value = choices.get("search") ?? "";
-  for (const menu of [fate, order]) {
+  for (const menu of menus) {
     menu.value = choices.get(menu.name);
     if (menu.selectedIndex < 0) menu.selectedIndex = 0;
   }

@@ -128,6 +128,7 @@ def test_words_name_the_kind_in_the_catalogue():
     [
         ("2015", "a highway with period 5 and shift (-1, -1)"),
         ("1541525", "a highway with period 148 and shift (0, -4)"),
+        ("1505115", "a highway with period 217,856 and shift (-128, -128)"),
         ("1214052", "a spiral with 3 sides"),  # it has six rays, three in the middle of a side
         ("1044012", "a spiral with 5 sides"),
         ("1202", "a spiral with 6 sides"),
@@ -138,15 +139,8 @@ def test_words(rule, words):
     assert describe(certificate_of(rule)) == words
 
 
-@pytest.mark.parametrize(("rule", "factor"), [("1505115", "2"), ("1252121", "262,144")])
-def test_a_scale_certificate_claims_no_shape(rule, factor):
-    assert describe(certificate_of(rule)) == (
+def test_a_scale_certificate_claims_no_shape():
+    assert describe(certificate_of("1252121")) == (
         "an endless trail whose shape is not proved: "
-        f"the certificate's lemmas recur with blocks {factor} times as wide"
+        "the certificate's lemmas recur with blocks 262,144 times as wide"
     )
-
-
-def test_1505115_is_measured_to_be_a_late_highway():
-    period, positions = 217_856, follow(Rule("1505115"), 5_000_000).positions()
-    shifted = (positions[period:] - positions[:-period] == (-128, -128)).all(axis=1)
-    assert shifted[900_000:].all() and not shifted[880_000:].all()
