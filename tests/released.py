@@ -12,6 +12,14 @@ RELEASED = Path(__file__).parent / "data/released-0003"
 CHECKPOINT = RELEASED / "wormery.db.checkpoints/2014142-40000000.checkpoint"
 NEW_COLUMNS = ",rule,kind", ",B3/S23,random"
 NEW_SOUP_COLUMNS = ",rule,limit_met,kind,weight,source,rle", ",B3/S23,,random,1,,"
+NEW_WORM_COLUMNS = ",kind,period,shift_x,shift_y,sides,symmetry"
+WORM_FIGURES = {
+    "1202": ",spiral,,,,6,",
+    "1505115": ",highway,217856,-128,-128,,",
+    "200": ",,,,,,D3",
+    "215": ",highway,5,1,0,,",
+    "244": ",,,,,,D3",
+}
 
 
 def restore(location):
@@ -36,8 +44,11 @@ def released_exports():
     for path in (RELEASED / "exports").iterdir():
         what, text = path.name.partition(".")[0], gzip.decompress(path.read_bytes()).decode()
         text = text.replace("l_rule-,C2_2,", "l_rule-,C2_2_old,")
-        if what != "worms":
-            header, *rows = text.splitlines()
+        header, *rows = text.splitlines()
+        if what == "worms":
+            rows = [row + WORM_FIGURES.get(row.partition(",")[0], ",,,,,,") for row in rows]
+            text = "\n".join([header + NEW_WORM_COLUMNS, *rows, ""])
+        else:
             names, values = NEW_SOUP_COLUMNS if what == "soups" else NEW_COLUMNS
             text = "\n".join([header + names, *(row + values for row in rows), ""])
         if what == "census":

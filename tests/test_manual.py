@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from importlib import metadata
 from pathlib import Path
 
@@ -70,7 +71,8 @@ def test_the_python_example():
 
 
 @pytest.mark.parametrize(
-    ("page", "folder"), [("life-method.md", "search/life"), ("architecture.md", "")]
+    ("page", "folder"),
+    [("life-method.md", "search/life"), ("architecture.md", ""), ("catalogue.md", "")],
 )
 def test_the_files_that_a_page_names_exist(page, folder):
     named = re.findall(r"`([\w/]+\.py)`", (ROOT / "docs" / page).read_text())
@@ -113,6 +115,21 @@ def table_rows(page, heading):
     )
     rows = [line.strip("| ").split(" | ") for line in section.splitlines() if line.startswith("|")]
     return [[cell.replace(",", "").strip("`") for cell in row] for row in rows[2:]]
+
+
+def test_the_counts_of_the_catalogue_are_those_of_its_file():
+    page = (ROOT / "docs/catalogue.md").read_text().replace(",", "")
+    with open(ROOT / "docs/catalogue.csv") as file:
+        worms = list(csv.DictReader(file))
+    for column, noun in ("period", "highways"), ("sides", "spirals"):
+        counts = sorted(Counter(int(worm[column]) for worm in worms if worm[column]).items())
+        for name, row in zip((column, noun), zip(*counts, strict=True), strict=True):
+            assert f"| {name} | {' | '.join(map(str, row))} |" in page
+    for name, *_, rules, shapes in table_rows("catalogue.md", "Shapes and symmetries")[:8]:
+        found = [worm["shape"] for worm in worms if worm["symmetry"] == name]
+        assert (int(rules), int(shapes)) == (len(found), len(set(found)))
+    shapes = [worm["shape"] for worm in worms if worm["shape"]]
+    assert f"The {len(shapes)} dead worms make {len(set(shapes))} shapes" in page
 
 
 def test_the_table_of_boxes_is_what_a_run_gives():

@@ -1,4 +1,7 @@
+import base64
+import io
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -126,7 +129,40 @@ def test_a_sheet_has_the_selected_worms_in_order():
         assert (sheet[top + 100 : top + 130] != THEMES["dark"].ground).any(), "no caption"
     assert "No worm" in refused("sheet", "-o", "b.png", "--fate", "infinite")
     assert "smaller --size" in refused("sheet", "-o", "b.png", "--size", 8000)
-    assert ".png" in refused("sheet", "-o", "b.svg")
+    assert ".png or .svg" in refused("sheet", "-o", "b.gif")
+
+
+def svg_sheet(*options):
+    call("sheet", "-o", "a.svg", *options)
+    return {group.get("id"): group for group in ElementTree.parse("a.svg").iterfind("{*}g")}
+
+
+def words_in(group):
+    return [text.text for text in group.iterfind(".//{*}text")]
+
+
+def test_an_svg_sheet_has_a_line_for_each_edge_in_the_colours_of_its_key():
+    call("search", "--only", "200", "--only", "215", "--workers", 1)
+    groups = svg_sheet("--colour", "direction")
+    assert list(groups) == ["worm-200", "worm-215", "key"]
+    assert words_in(groups["worm-215"]) == ["215", "highway, period 5"]
+    paths = groups["worm-200"].findall(".//{*}path")
+    assert [path.get("d").count("L") for path in paths] == [3, 3, 3]
+    swatches = groups["key"].findall(".//{*}path")
+    assert [each.get("stroke") for each in swatches] == [each.get("stroke") for each in paths]
+
+    groups = svg_sheet("--background", "light")
+    first_stop = groups["key"].find(".//{*}stop").get("stop-color")
+    assert groups["worm-200"].find(".//{*}path").get("stroke") == first_stop
+    assert words_in(groups["key"]) == ["When an edge was eaten", "first step", "last step shown"]
+
+
+def test_an_svg_sheet_holds_a_deep_worm_as_an_image_keyed_by_density(deep_database):
+    groups = svg_sheet("--only", DEEP_RULE, "--size", 50, "--db", deep_database)
+    link = groups[f"worm-{DEEP_RULE}"].find("{*}image").get("{http://www.w3.org/1999/xlink}href")
+    image = Image.open(io.BytesIO(base64.b64decode(link.partition(",")[2])))
+    assert (pixels(image) == draw(DEEP_RULE, "--db", deep_database)).all()
+    assert words_in(groups["key"])[0] == "Longest worms: share of edges eaten"
 
 
 def test_the_report_draws_a_deep_worm_whole(deep_database):

@@ -109,6 +109,16 @@ def packed(certificate):
         ("200", "worms", "fate = 'asleep'", "fate: 'asleep' is not"),
         ("200", "worms", "decisions = 4", "decisions: stored as 4"),
         ("200", "worms", "shape = 'round'", "shape: "),
+        ("200", "worms", "symmetry = 'D6'", "symmetry: stored as 'D6', but should be 'D3'"),
+        ("200", "worms", "symmetry = NULL", "symmetry: stored as None"),
+        ("200", "worms", "kind = 'spiral'", "kind: stored as 'spiral', but should be None"),
+        ("2015", "worms", "kind = 'spiral'", "kind: stored as 'spiral', but should be 'highway'"),
+        ("2015", "worms", "period = 10", "period: stored as 10, but should be 5"),
+        ("2015", "worms", "shift_x = 1", "shift_x: "),
+        ("2015", "worms", "symmetry = 'C1'", "symmetry: "),
+        ("1505115", "worms", "shift_y = 128", "shift_y: "),
+        ("1202", "worms", "sides = 5", "sides: stored as 5, but should be 6"),
+        ("1420224", "worms", "shape = 'round'", "shape: "),
         ("200", "worms", "vertices = 99", "vertices: "),
         ("200", "worms", "radius = 99", "radius: "),
         ("200", "worms", "gardner = '1a'", "gardner: "),
@@ -173,7 +183,8 @@ def split_104202(*branches):
         rule = f"104202{turn}"
         change(f"""
             INSERT INTO worms SELECT '{rule}', fate, steps + 10, 7, x, y, shape, vertices, radius,
-                gardner, reason, proof_tried, run_id FROM worms WHERE rule = '104202';
+                gardner, reason, proof_tried, run_id, kind, period, shift_x, shift_y, sides,
+                symmetry FROM worms WHERE rule = '104202';
             INSERT INTO paths SELECT '{rule}', steps, whole, packed FROM paths
                 WHERE rule = '104202';
             INSERT INTO decisions SELECT '{rule}', number, step, situation, turn FROM decisions

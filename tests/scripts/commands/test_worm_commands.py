@@ -59,10 +59,28 @@ def test_trace_ends_quietly_when_its_reader_does():
 )
 def test_run(arguments, expected):
     printed = json.loads(call("run", *arguments, "--json").stdout)
+    assert (printed.pop("proof") is None) == (expected[0] != "0")
     assert printed == dict(
         zip(["rule", "fate", "steps", "decisions", "x", "y"], expected, strict=True)
     )
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("command", [["run"], ["draw", "-o", "a.svg"]])
+def test_a_proved_worm_is_said_to_be_and_no_other(command):
+    def said(rule):
+        return call(*command, rule, "--max-steps", 8).stdout.splitlines()[1:]
+
+    proved = "The worm is proved never to die: it makes a highway with period 5 and shift "
+    assert said("215") == [proved + "(1, 0)."]
+    assert said("1b2c3aaab4b") == [proved + "(-1, -1)."]
+    assert said("4045") == [proved + "(0, 1)."]
+    # It dies later; it is open; its rule runs out later; its rule later takes an eaten edge.
+    assert said("1042010") == said("1042015") == said("10") == said("100") == []
+
+
+def test_run_can_do_without_the_proof():
+    assert "proved" not in call("run", "215", "--no-proofs").stdout
 
 
 def test_run_says_how_far_it_got_in_its_time():
@@ -122,6 +140,46 @@ def test_list_filters_and_sorts():
     assert len(listed("--fate", "died", "--distinct")) == 247
 
 
+def test_list_filters_by_escape_and_symmetry():
+    assert listed("--kind", "Self-Similar") == ["1252121", "1525115"]
+    assert listed("--sides", 5) == ["1044012"]
+    assert listed("--period", 1, "--period", 148) == ["0", "1541521", "1541525"]
+    assert listed("--sort", "period", "--reverse", "--limit", 1) == ["1505115"]
+    assert listed("--symmetry", "d3", "--at-most", 9) == ["200", "244"]
+    assert "C1" in refused("list", "--symmetry", "D4")
+
+
+def test_list_shows_an_escape_and_no_blank_column():
+    header, row = ask("list", "--only", "2015").splitlines()
+    assert header.split() == ["rule", "fate", "decisions", "gardner", "kind", "period", "shift"]
+    assert row.endswith("highway       5  (-1, -1)")
+
+
+def test_the_json_has_the_values_of_the_export():
+    records = list(map(json.loads, ask("list", "--json").splitlines()))
+    rows = list(csv.DictReader(io.StringIO(ask("export", "worms"))))
+    for record, row in zip(records, rows, strict=True):
+        assert record.pop("decision_steps") == list(map(int, row.pop("decision_steps").split()))
+        assert {key: "" if value is None else str(value) for key, value in record.items()} == row
+    highway, dead = (json.loads(ask("show", rule, "--json")) for rule in ("215", "400"))
+    assert {"kind": "highway", "period": 5, "shift_x": 1, "shift_y": 0}.items() <= highway.items()
+    assert {"rule": "200", "symmetry": "D3", "same_shape": ["244"]}.items() <= dead.items()
+
+
+def test_certificates_are_written_to_a_folder():
+    call("search", "--only", "200", "--workers", 1)
+    assert "No worm" in refused("export", "certificates", "-o", "new/proofs")
+    call("search", "--only", "215", "--only", "1202", "--workers", 1)
+    Path("file").touch()
+    assert "Cannot make" in refused("export", "certificates", "-o", "file/proofs")
+    assert not Path("new").exists()
+    assert "2 certificates" in call("export", "certificates", "-o", "new/proofs").stdout
+    files = sorted(Path("new/proofs").iterdir())
+    assert [file.name for file in files] == ["1202.json", "215.json"]
+    for file in files:
+        assert file.read_text() == call("prove", file.stem, "-o", "-").stdout
+
+
 @pytest.mark.parametrize("text", ["200", "400", "#373", "1b2c3aaaa4a", "1B2C3CCCC4A"])
 def test_show_finds_a_worm_in_any_notation(text):
     facts = {line[:12].strip(): line[12:] for line in ask("show", text).splitlines()}
@@ -176,6 +234,8 @@ def test_damaged_evidence_is_named(damage):
     commands = [("show", "1202"), ("sheet", "--only", "1202", "-o", "out.png")]
     if "certificates" not in damage:
         commands.append(("export", "worms", "--paths", "-o", "out.csv"))
+    else:
+        commands.append(("export", "certificates", "-o", "out.d"))
     for command in commands:
         assert "worm 1202 is damaged" in refused(*command)
     assert not list(Path().glob("out.*"))

@@ -25,7 +25,7 @@ DEEP_WORMS = {
     "1010252": ("capped", 10**15 - 1),  # the widest caption
 }
 WITH_CHECKPOINTS = ("1010001", "1010002", "1010401")
-SCALE_RULE = "1505115"
+SCALE_RULE = "1252121"
 REAL_STEPS = 2000
 
 
@@ -34,7 +34,8 @@ def write_deep_database(path):
         run_id = records.begin(database, "worms", {})
         checkpoints = Checkpoints(database)
         certificate = certificates.pack(certificate_of(SCALE_RULE))
-        findings = [_finding(_run(SCALE_RULE), certificate, fate="infinite", run_id=run_id)]
+        proved = {"fate": "infinite", "kind": "self-similar"}
+        findings = [_finding(_run(SCALE_RULE), certificate, run_id=run_id, **proved)]
         for rule, (fate, steps) in DEEP_WORMS.items():
             worm = _run(rule)
             sizes = {"x": -steps // 7, "y": steps // 9, "vertices": steps // 2, "radius": steps}

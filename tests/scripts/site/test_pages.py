@@ -44,6 +44,45 @@ def test_the_catalogue_sorts_and_filters(visit, worms):
     assert [lengths[rule] for rule in shown(page)] == sorted(lengths.values(), reverse=True)
 
 
+@pytest.fixture(scope="module")
+def escapes(tmp_path_factory):
+    home = tmp_path_factory.mktemp("escapes")
+    rules = "200", "1051", "215", "2015", "1505115", "1202", "1545"
+    call("search", *(f"--only={rule}" for rule in rules), "--db", home / "wormery.db")
+    call("report", "-o", home / "site", "--db", home / "wormery.db")
+    return home / "site"
+
+
+def test_the_catalogue_filters_by_escape_and_symmetry(visit, escapes):
+    page = visit("index.html#order=rule", escapes)
+    for menu, label, rules in [
+        ("Symmetry", "D2: two mirrors", ["1051"]),
+        ("Kind", "spiral", ["1202", "1545"]),
+        ("Sides", "3", ["1545"]),
+        ("Period", "5", ["2015", "215"]),
+        ("Period", "217,856", ["1505115"]),
+        ("Shift", "(-1, -1)", ["2015"]),
+    ]:
+        page.get_by_label(menu).select_option(label=label)
+        assert shown(page) == rules
+        page.reload()
+        assert shown(page) == rules
+        page.get_by_label(menu).select_option("")
+    assert shown(visit("index.html#period=5&shift=(1,+0)", escapes)) == ["215"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        ("215", "every 5 steps it repeats itself one place further on, in fresh grid"),
+        ("1505115", "every 217,856 steps it repeats itself 128 places further on"),
+        ("1545", "a spiral with 3 sides. Once it has settled, it works its way round"),
+    ],
+)
+def test_a_proof_is_explained(visit, escapes, rule, words):
+    assert words in visit(f"worms/{rule}.html", escapes).locator("#proof").inner_text()
+
+
 def test_worms_of_one_shape_share_a_card(visit, worms):
     page = visit("index.html#fate=died&grouped=on")
     shapes = Counter(worm["shape"] for worm in worms if worm["fate"] == "died")
@@ -104,7 +143,8 @@ def test_a_scale_certificate_is_saved_whole_and_claims_no_shape(visit, deep_repo
     assert saved == (deep_report / f"certificates/{SCALE_RULE}.json").read_bytes()
     text = page.locator("main").inner_text()
     assert "By induction on scale" in text
-    assert "similar" not in text and "repeat" not in text
+    assert "262,144 times as wide" in text and "does not say what shape" in text
+    assert "repeat" not in text
 
 
 def test_the_tree_spells_each_rule(visit, worms):

@@ -53,7 +53,7 @@ def corners_between(points, tolerance):
 
 @pytest.mark.parametrize("rule", of_kind("spiral"))
 def test_a_spiral_has_the_sides_of_its_last_lap(rule):
-    steps = max(10**6, 10 * certificate_of(rule)["opening"])
+    steps = max(10**6, 40 * certificate_of(rule)["opening"])  # A long opening leaves notches.
     x, y = follow(Rule(rule), steps).positions()[-steps // 10 :].T
     points = x - y / 2 + y * 3**0.5 / 2 * 1j
     laps = np.abs(np.unwrap(np.angle(points)) - np.angle(points[0])) / (2 * np.pi)
@@ -80,13 +80,13 @@ def test_the_other_two_show_no_period(rule):
 
 
 def test_the_period_is_the_least_even_if_the_certificate_has_a_multiple():
-    doubled = certificate_of("0") | {"opening": 2}
+    doubled = certificate_of("0") | {"opening": 3}
     doubled["sectors"] = [
         {"ray": ray, "thresholds": [2, 1] if ray == [2, 0] else [1, 1]}
         for ray in ([2, 0], [0, 1], [-1, 0], [0, -1])
     ]
     doubled["cells"] = [{"at": [x, 0], "edges": [3, 0], "times": [[x, 2, 0]]} for x in (3, 4)]
-    verifier.verify(doubled | {"opening": 3})
+    verifier.verify(doubled)
     assert escape_of(doubled) == Escape("highway", 1, 1, 0)
 
 
@@ -131,7 +131,7 @@ def test_a_run_that_will_meet_old_ground_is_no_highway():
     assert endless_cycle(towards_the_origin(5)) is None
 
 
-@pytest.mark.parametrize("rule", ["1202", "1040512", "2145142"])
+@pytest.mark.parametrize("rule", ["1202", "2145142"])
 def test_a_side_of_a_polygon_is_no_highway(rule):
     headings = follow(Rule(rule), 20_000).headings
     tempting = [

@@ -95,7 +95,7 @@ def round_about(word, turn):
 EXAMPLES = {
     "C1": [0, 0, 1],
     "C2": [0, 1, 0],
-    "C3": round_about([0, 0, 1], 2),
+    "C3": round_about([0, 0, 5, 1], 2),
     "C6": round_about([0, 0, 0, 5, 1], 1),
     "D1": [0, 1],
     "D2": [0],
