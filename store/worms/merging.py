@@ -55,19 +55,23 @@ def _refuse_contradictions(entries: list[Entry]) -> None:
         by_rule.setdefault(entry.rule, []).append(entry)
         splits |= {entry.rule[:earlier]: made.step for earlier, made in enumerate(entry.decisions)}
     for rule, alike in by_rule.items():
-        shallow, deep = min(alike, key=lambda e: e.depth), max(alike, key=lambda e: e.depth)
-        if not _could_become(shallow, deep):
-            raise _contradiction(rule, _results(alike))
+        by_depth = sorted(alike, key=lambda entry: entry.depth)
+        shallow, deep = by_depth[0], by_depth[-1]
+        if columns := _differences(shallow, deep):
+            same_end = not {"fate", "steps", "x", "y"}.intersection(columns)
+            raise _contradiction(rule, f"on its {columns[0]}" if same_end else _results(alike))
         if rule in splits and (deep.fate != "capped" or (deep.steps or 0) > splits[rule]):
             raise _contradiction(rule, f"{_results([deep])}, or split at step {splits[rule]:,}")
 
 
-def _could_become(shallow: Entry, deep: Entry) -> bool:
+def _differences(shallow: Entry, deep: Entry) -> list[str]:
+    """The columns that show that the one result could not have become the other."""
     if shallow.fate == "capped" and (deep.steps is None or (shallow.steps or 0) < deep.steps):
-        return True
+        return []
     if shallow.lacks_shape:
         shallow = replace(shallow, shape=shallow.shape or deep.shape, symmetry=deep.symmetry)
-    return replace(shallow, reason=deep.reason, proof_tried=deep.proof_tried) == deep
+    notes = "reason", "proof_tried", "run_id"
+    return [n for n, value in vars(shallow).items() if n not in notes and value != getattr(deep, n)]
 
 
 def _results(entries: Iterable[Entry]) -> str:

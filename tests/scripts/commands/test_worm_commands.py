@@ -74,7 +74,7 @@ def test_a_proved_worm_is_said_to_be_and_no_other(command):
     proved = "The worm is proved never to die: it makes a highway with period 5 and shift "
     assert said("215") == [proved + "(1, 0)."]
     assert said("1b2c3aaab4b") == [proved + "(-1, -1)."]
-    assert said("4045") == [proved + "(0, 1)."]
+    assert said("4051") == [proved + "(0, 1)."]
     # It dies later; it is open; its rule runs out later; its rule later takes an eaten edge.
     assert said("1042010") == said("1042015") == said("10") == said("100") == []
 
@@ -146,7 +146,7 @@ def test_list_filters_by_escape_and_symmetry():
     assert listed("--period", 1, "--period", 148) == ["0", "1541521", "1541525"]
     assert listed("--sort", "period", "--reverse", "--limit", 1) == ["1505115"]
     assert listed("--symmetry", "d3", "--at-most", 9) == ["200", "244"]
-    assert "C1" in refused("list", "--symmetry", "D4")
+    assert "not one of" in refused("list", "--symmetry", "D4")
 
 
 def test_list_shows_an_escape_and_no_blank_column():

@@ -35,7 +35,7 @@ def test_the_deeper_result_wins(shallow, order):
         ("UPDATE worms SET fate = 'infinite', steps = NULL WHERE rule = '200'", "contradict"),
         ("UPDATE worms SET fate = 'died', steps = 15 WHERE rule = '0'", "contradict"),
         ("UPDATE decisions SET step = 4 WHERE rule = '200' AND number = 2", "contradict"),
-        ("UPDATE worms SET symmetry = 'C1' WHERE rule = '200'", "contradict"),
+        ("UPDATE worms SET symmetry = 'C1' WHERE rule = '200'", "on its symmetry"),
         ("UPDATE worms SET period = 2 WHERE rule = '0'", "not those of its certificate"),
         ("DELETE FROM certificates WHERE rule = '0'", "worm 0 fails"),
         (

@@ -53,7 +53,7 @@ def corners_between(points, tolerance):
 
 @pytest.mark.parametrize("rule", of_kind("spiral"))
 def test_a_spiral_has_the_sides_of_its_last_lap(rule):
-    steps = max(10**6, 40 * certificate_of(rule)["opening"])  # A long opening leaves notches.
+    steps = max(10**6, 10 * certificate_of(rule)["opening"])
     x, y = follow(Rule(rule), steps).positions()[-steps // 10 :].T
     points = x - y / 2 + y * 3**0.5 / 2 * 1j
     laps = np.abs(np.unwrap(np.angle(points)) - np.angle(points[0])) / (2 * np.pi)
@@ -67,8 +67,9 @@ def test_a_spiral_has_the_sides_of_its_last_lap(rule):
             *(lap[half], *corners_between(lap[half:], tolerance)),
         ]
     )
-    # A chord that is parallel to a side may have split it in the middle.
     sides = outline - np.roll(outline, 1)
+    sides = sides[np.abs(sides) > 4 * tolerance]  # A long opening leaves notches at the corners.
+    # A chord that is parallel to a side may have split it in the middle.
     bends = np.abs(np.angle(sides / np.roll(sides, 1), deg=True))
     assert escape_of(certificate_of(rule)) == Escape("spiral", sides=(bends > 10).sum())
 
