@@ -148,7 +148,18 @@ def test_a_table_is_its_export(both, name, options, words):
 def test_frames_have_the_columns_with_numbers_as_numbers(pandas):
     worms = pandas.DataFrame(api.table("worms", default_catalogue(), paths=True)).set_index("rule")
     numeric = set(worms.select_dtypes("number"))
-    assert numeric == {"steps", "decisions", "x", "y", "vertices", "radius"}
+    assert numeric == {
+        "steps",
+        "decisions",
+        "x",
+        "y",
+        "vertices",
+        "radius",
+        "period",
+        "shift_x",
+        "shift_y",
+        "sides",
+    }
     assert (worms.steps["104015"], worms.path_is_whole.sum()) == (57, 329)
     entries = pandas.DataFrame(api.catalogue(default_catalogue())).set_index("rule")
     assert entries.gardner["1042015"] == "1a2c3caca4a"

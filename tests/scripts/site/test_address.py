@@ -47,7 +47,8 @@ def test_going_back_restores_the_search(visit, expect):
 
 def test_unknown_choices_fall_back_to_the_defaults(visit):
     page = visit("index.html#fate=x&order=y")
-    assert page.locator("option:checked").all_text_contents() == ["Any", "Latest to die"]
+    fate, order, *traits = page.locator("option:checked").all_text_contents()
+    assert (fate, order, set(traits)) == ("Any", "Latest to die", {"Any"})
 
 
 @pytest.mark.parametrize("button", ["Play", "Step", "Restart", "Go"])
