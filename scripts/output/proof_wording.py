@@ -21,4 +21,4 @@ def describe(certificate: Certificate) -> str:
 
 
 def proved(description: str) -> str:
-    return f"The worm is proved never to die: it makes {description}."
+    return f"The worm is proved never to die. It makes {description}."

@@ -71,7 +71,7 @@ def test_a_proved_worm_is_said_to_be_and_no_other(command):
     def said(rule):
         return call(*command, rule, "--max-steps", 8).stdout.splitlines()[1:]
 
-    proved = "The worm is proved never to die: it makes a highway with period 5 and shift "
+    proved = "The worm is proved never to die. It makes a highway with period 5 and shift "
     assert said("215") == [proved + "(1, 0)."]
     assert said("1b2c3aaab4b") == [proved + "(-1, -1)."]
     assert said("4051") == [proved + "(0, 1)."]
