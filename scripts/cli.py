@@ -31,6 +31,7 @@ COMMANDS = {
     "life": "Run Life patterns, or one soup, without the database.",
     "prove": "Find a certificate that a worm never dies.",
     "verify": "Check certificates, or the database.",
+    "coq": "Have Coq prove the certificates, and the catalogue.",
     "draw": "Draw a worm.",
     "sheet": "Draw many worms on one sheet.",
     "report": "Write the catalogue as a static web site.",

@@ -1,0 +1,1 @@
+"""The proofs in Coq. Worm.v says what they mean."""
