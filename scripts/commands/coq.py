@@ -1,12 +1,13 @@
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from wormery.scripts.jobs.batch_options import MAX_WORKERS
+from wormery.scripts.jobs.stopping import StopRequest
 from wormery.scripts.options.common import count_type, db_option, path_option
 from wormery.scripts.output.progress import progress_bar
 from wormery.search.errors import BadInput, WormeryError
@@ -57,10 +58,7 @@ def command(
     theorems, whole_tree = (_from_files(files), False) if files else _from_database(db, cap)
     workers = workers or min(usable_cores(), usable_memory() // building.MEMORY_A_PROCESS or 1)
     with _empty_folder(output) as folder:
-        rows = building.write_project(folder, theorems, whole_tree)
-        with closing(building.build(folder, rows, workers)) as checked:
-            for _ in progress_bar(checked, total=sum(map(len, rows)), unit="file"):
-                pass
+        _build(folder, building.write_project(folder, theorems, whole_tree), workers)
     click.echo("\n".join(_lines(theorems, whole_tree, bool(files))))
     if output:
         click.echo(
@@ -108,6 +106,16 @@ def _empty_folder(output: Path | None) -> Iterator[Path]:
     else:
         output.mkdir(parents=True, exist_ok=True)
         yield output
+
+
+def _build(folder: Path, rows: list[list[str]], workers: int) -> None:
+    stop = StopRequest(time_limit=None)
+    checked = building.build(folder, rows, workers, stop.__bool__)
+    try:
+        with stop.listening():
+            list(progress_bar(checked, total=sum(map(len, rows)), unit="file"))
+    finally:  # Ctrl-C reaches Coq too, which is no failure of a proof.
+        stop.raise_signal()
 
 
 def _lines(theorems: list[Theorem], whole_tree: bool, from_files: bool) -> Iterator[str]:

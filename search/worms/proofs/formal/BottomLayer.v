@@ -13,7 +13,7 @@ Definition spot_at (w : worm) (p : vertex) : spot :=
 
 Definition index (d : direction) : Z :=
   match d with D0 => 0 | D1 => 1 | D2 => 2 | D3 => 3 | D4 => 4 | D5 => 5 end.
-Definition numbered (d : Z) : direction := turned D0 (Z.to_nat d).
+Definition numbered (d : Z) : direction := turned D0 (Z.to_nat (d mod 6)).
 
 Definition written (s : spot) : list Z :=
   let bit d := if has (fst s) d then 2 ^ index d else 0 in

@@ -72,14 +72,12 @@ Definition with_implied (blank first : list Z) (listed : list (list Z) * list wi
 
 (** * The checker *)
 
-Definition most_splits : nat := N.to_nat 10000.
-
 Definition check (rule : list nat) (proof : certificate) : bool :=
   match table_of rule, proof with
   | Some table, FanCertificate opening sectors cells =>
     let sectors := paired sectors in
     let opened := core sectors (Z.to_nat (to_Z opening)) 0 (runner_of rule) empty in
-    check_fan table sectors (map (oriented sectors) cells ++ opened) most_splits
+    check_fan table sectors (map (oriented sectors) cells ++ opened) patience
   | Some table, ScaleCertificate period (bottom :: others) =>
     let layers := map (with_implied [0; 0; 0; 0] [1; 0; 0; 0]) others in
     let before_cycle := Z.to_nat (Z.of_nat (length layers) - to_Z period) in

@@ -17,11 +17,13 @@ Definition knows (table : memory) (w : worm) : Prop := mind w = Memory (habits t
 Definition born_knowing (table : memory) : worm :=
   with_mind (Memory (habits table) []) (newborn []).
 
-Definition most_steps : nat := N.to_nat 1000000.
+(** How long a checker goes on with a loop before it says no. *)
+Definition patience : nat := N.to_nat 10000.
+
 Definition has_no_digits (r : runner) : bool := if unused (mind (walker r)) then true else false.
 
 Definition table_of (rule : list nat) : option memory :=
-  let (last, _) := run_until has_no_digits most_steps (runner_of rule) in
+  let (last, _) := run_until has_no_digits patience (runner_of rule) in
   if has_no_digits last then Some (mind (walker last)) else None.
 
 Lemma exit_ext table is_eaten also_eaten heading :

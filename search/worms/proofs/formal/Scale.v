@@ -37,7 +37,7 @@ Definition derived_lemma (below : dictionary lemma) (blocks : numbering) (w : wi
     if get below (window_at g (fst corner) (snd corner)) then true else false in
   match find has_head [(1, 1); (2, 1); (1, 2); (2, 2)] with
   | Some (west, north) =>
-    match derive below most_steps g west north with
+    match derive below patience g west north with
     | Some (last, (x, y), S (S _)) =>
       option_map (fun result => Rewrite w result (Z.div2 (x - 1), Z.div2 (y - 1)))
                  (window_of blocks (quarters last))
@@ -79,7 +79,7 @@ Definition check_scale (table : memory) (bottom : layer) (opening cycle : list l
 
 (** * A rewrite is at least two in the layer below *)
 
-Local Opaque most_steps.  (* or the tactics would count that far *)
+Local Opaque patience.  (* or the tactics would count that far *)
 
 Lemma derive_sound lemmas big x0 y0 later fuel : forall g west north last corner count,
   derive (index_by before lemmas) fuel g west north = Some (last, corner, count) ->

@@ -25,7 +25,7 @@ Definition check_by_running (e : entry) : bool :=
 
 (** If the worm stops for want of a digit: the digits that it could take. *)
 Definition wanted_after (prefix : list nat) : option situation :=
-  let (last, _) := run_until for_ever most_steps (runner_of prefix) in
+  let (last, _) := run_until for_ever patience (runner_of prefix) in
   let m := mind (walker last) in
   match runner_sees last, choose (runner_sees last) m, unused m with
   | _ :: _, None, [] => Some (runner_sees last)

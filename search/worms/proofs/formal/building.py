@@ -4,7 +4,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from wormery.search.errors import BadInput, WormeryError
@@ -53,13 +53,20 @@ def write_project(folder: Path, theorems: Sequence[Theorem], whole_tree: bool) -
     return rows
 
 
-def build(folder: Path, rows: Iterable[Sequence[str]], workers: int) -> Generator[str]:
+def build(
+    folder: Path,
+    rows: Iterable[Sequence[str]],
+    workers: int,
+    stopping: Callable[[], bool] = lambda: False,
+) -> Iterator[str]:
     """Yield each module once Coq has checked it. Raises NotProved at the first that fails."""
     for row in rows:
         waiting = list(row)
         running: dict[str, subprocess.Popen[bytes]] = {}
         try:
             while waiting or running:
+                if stopping():
+                    return
                 if waiting and len(running) < workers:
                     name = waiting.pop(0)
                     running[name] = _start(folder, name)

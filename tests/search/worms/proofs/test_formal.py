@@ -75,7 +75,7 @@ def test_the_catalogue_is_proved_with_the_published_lengths(project):
     deaths = {
         rule: row["steps"]
         for rule, row in published().items()
-        if row["fate"] == "died" and int(row["steps"]) <= CAP
+        if row["steps"] and int(row["steps"]) <= CAP
     }
     assert printed.splitlines()[1:5] == [
         f"Worms that never die: {len(PROVED)}",
