@@ -9,6 +9,7 @@ import click
 from wormery.scripts.jobs.batch_options import MAX_WORKERS
 from wormery.scripts.jobs.stopping import StopRequest
 from wormery.scripts.options.common import count_type, db_option, path_option
+from wormery.scripts.output.files import make_folder
 from wormery.scripts.output.progress import progress_bar
 from wormery.search.errors import BadInput, WormeryError
 from wormery.search.machine import usable_cores, usable_memory
@@ -18,7 +19,7 @@ from wormery.search.worms.proofs.formal import building
 from wormery.search.worms.proofs.formal.translation import Theorem, by_running, never_dies
 from wormery.search.worms.proofs.verifier import Rejected
 from wormery.store.database import open_database
-from wormery.store.worms.queries import DamagedWorm, read_certificate, read_worms
+from wormery.store.worms.queries import read_certificates, read_worms
 
 MOST_STEPS = 10**6  # The next death is after 8.8e7 steps, far more than Coq can hold.
 
@@ -84,15 +85,10 @@ def _from_database(location: str | None, cap: int) -> tuple[list[Theorem], bool]
     """Also says whether its rules cover the decision tree."""
     with open_database(location) as database, database.read() as session:
         entries = read_worms(session)
-        immortal = [entry.rule for entry in entries if entry.fate == "infinite"]
-        certificates = {rule: read_certificate(session, rule) for rule in immortal}
+        theorems = list(map(never_dies, read_certificates(session)))
     if not entries:
         raise BadInput(f"There are no worms in {database.name}. Run `wormery search`.")
-    theorems = by_running((entry for entry in entries if entry.fate != "infinite"), cap)
-    for rule, certificate in certificates.items():
-        if certificate is None:
-            raise DamagedWorm(rule, "certificate: the worm is stored as infinite, but has none")
-        theorems.append(never_dies(certificate))
+    theorems += by_running((entry for entry in entries if entry.fate != "infinite"), cap)
     return sorted(theorems, key=lambda each: each.rule), not Catalogue(entries).gaps()
 
 
@@ -104,7 +100,7 @@ def _empty_folder(output: Path | None) -> Iterator[Path]:
     elif output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise BadInput(f"Cannot write to {output}: it is not a new or empty folder.")
     else:
-        output.mkdir(parents=True, exist_ok=True)
+        make_folder(output)
         yield output
 
 

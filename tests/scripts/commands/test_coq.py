@@ -67,8 +67,8 @@ def test_bad_input_is_refused():
 
 def test_a_proved_worm_with_no_certificate_is_an_error():
     with closing(sqlite3.connect(shutil.copy(default_catalogue(), "wormery.db"))) as db, db:
-        db.execute("DELETE FROM certificates WHERE rule = '215'")
-    assert "worm 215 is damaged" in refused("coq")
+        db.execute("DELETE FROM certificates WHERE rule = '0'")
+    assert "worm 0 is damaged" in refused("coq")
 
 
 def test_a_missing_coq_is_named(monkeypatch):

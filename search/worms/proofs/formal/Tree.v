@@ -154,3 +154,7 @@ Proof.
   cbn [app] in same. subst digits. exists e. rewrite Forall_forall in all_hold.
   auto using no_more_digits.
 Qed.
+
+(** Gathers a long list of theorems. [Forall_cons] would repeat the rest of the list for each. *)
+Lemma all_proved (proved : list (sig holds)) : Forall holds (map (@proj1_sig _ _) proved).
+Proof. apply Forall_map, Forall_forall. now intros []. Qed.

@@ -39,6 +39,10 @@ class Theorem(NamedTuple):
         return _list(self.rule) + ("" if self.steps is None else f" {self.steps}")
 
     @property
+    def entry(self) -> str:
+        return f"{self.fate} {self.arguments}"
+
+    @property
     def name(self) -> str:
         return f"worm_{self.rule}_{PROPOSITIONS[self.fate]}{f'_{self.steps}' if self.steps else ''}"
 
@@ -73,11 +77,11 @@ def modules(theorems: Sequence[Theorem]) -> dict[str, str]:
 def catalogue(theorems: Sequence[Theorem], whole_tree: bool) -> str:
     """A module that gathers the theorems, and prints what they assume."""
     imports = "".join(f"\n  {name}" for name in dict.fromkeys(each.module for each in theorems))
-    entries = _lines(f"{each.fate} {each.arguments}" for each in theorems)
-    reasons = "".join(f"  apply Forall_cons; [exact {each.name}|].\n" for each in theorems)
+    entries = _lines(each.entry for each in theorems)
+    proved = _lines(f"exist holds ({each.entry}) {each.name}" for each in theorems)
     text = (
         f"{HEADER.format(modules=imports)}Definition entries := {entries}.\n\n"
-        f"Theorem all_hold : Forall holds entries.\nProof.\n{reasons}  apply Forall_nil.\nQed.\n\n"
+        f"Theorem all_hold : Forall holds entries.\nProof. exact (all_proved {proved}).\nQed.\n\n"
     )
     if not whole_tree:
         return text + "Print Assumptions all_hold.\n"
@@ -95,7 +99,7 @@ def as_term(certificate: Certificate) -> str:
 
 
 def _proved(theorem: Theorem) -> str:
-    data, lemma = "", f"running_is_sound ({theorem.fate} {theorem.arguments})"
+    data, lemma = "", f"running_is_sound ({theorem.entry})"
     if theorem.certificate is not None:
         data = f"Definition certificate := {as_term(theorem.certificate)}.\n\n"
         lemma = "check_is_sound _ certificate"

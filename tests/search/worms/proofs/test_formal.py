@@ -12,13 +12,13 @@ from pathlib import Path
 import pytest
 
 from tests.catalogues import DATA, default_catalogue, published
-from tests.certificates import certificate_of
+from tests.certificates import certificate_of, scale_certificate
 from tests.command_line import call
 from tests.search.worms.proofs.false_certificates import DEAD_ENDS, FALSE, fan, meaningful_numbers
 from tests.servers import require
 from wormery.search.worms.proofs.formal import building, translation
 from wormery.search.worms.proofs.formal.building import NotProved
-from wormery.search.worms.proofs.formal.translation import Theorem, never_dies
+from wormery.search.worms.proofs.formal.translation import Theorem
 
 PROVED = ["0", "215", "1200412", "12045", "1044001", "1044002", "1505115"]
 CAP = 3000  # past every decision but the last of 104202
@@ -89,8 +89,10 @@ def test_the_catalogue_is_proved_with_the_published_lengths(project):
     assert "Theorem whole_tree : is_catalogue entries." in stated
 
 
-def test_a_scale_certificate_with_a_long_period_is_proved(check):
-    assert check([never_dies(certificate_of("1252121"))]) == ["Trial"]
+def test_scale_certificates_of_several_periods_pass(verdicts):
+    towers = [scale_certificate(rule) for rule in ("0", "215", "1545")]
+    assert len({tower["period"] for tower in towers}) > 1
+    assert verdicts(towers) == [True] * len(towers)
 
 
 def test_the_examples_are_the_reference_paths():
@@ -134,22 +136,18 @@ def test_a_certificate_moved_to_another_rule_is_refused(verdicts):
     assert verdicts(moved) == [False] * len(moved)
 
 
-def changed(rule, chosen):
-    """A copy of the rule's certificate for each chosen number, with that number 1 less."""
-    certificate = copy.deepcopy(certificate_of(rule))
-    for container, key in chosen(meaningful_numbers(certificate)):
+def changed(original):
+    """A copy of the certificate for each of its numbers, with that number 1 less."""
+    certificate = copy.deepcopy(original)
+    for container, key in meaningful_numbers(certificate):
         container[key] -= 1
         yield copy.deepcopy(certificate)
         container[key] += 1
 
 
 def test_a_changed_number_is_refused(verdicts):
-    chance = random.Random(16)
-    mutants = [
-        *changed("2015", list),
-        *changed("12045", lambda numbers: chance.sample(numbers, 60)),
-        *changed("1505115", lambda numbers: chance.sample(numbers, 1)),
-    ]
+    spirals = random.Random(16).sample(list(changed(certificate_of("1545"))), 40)
+    mutants = [*changed(certificate_of("2015")), *spirals, *changed(scale_certificate("0"))]
     assert verdicts(mutants) == [False] * len(mutants)
 
 
@@ -169,11 +167,10 @@ def test_a_false_theorem_is_not_proved(check, theorem):
         check([theorem])
 
 
-@pytest.mark.parametrize("entry", [r"DiesAt \[2; 0; 0\] 9", r"NeverDies \[0\]"])
+@pytest.mark.parametrize("entry", ["DiesAt [2; 0; 0] 9", "NeverDies [0]"])
 def test_a_catalogue_with_a_worm_left_out_is_not_proved(project, check, entry):
     whole = Path(project[0], "Catalogue.v").read_text()
-    name = "worm_{}_".format("".join(re.findall(r"\d", entry.partition("]")[0])))
-    lines = [line for line in whole.splitlines() if not re.search(f"{entry}|{name}", line)]
+    lines = [line for line in whole.splitlines() if entry not in line]
     assert len(lines) == whole.count("\n") - 2
     with pytest.raises(NotProved, match="check_tree"):
         check("\n".join(lines))
