@@ -1,6 +1,8 @@
 """The manual's examples run, and its links and tables are whole."""
 
 import csv
+import inspect
+import json
 import re
 import shutil
 import subprocess
@@ -11,12 +13,15 @@ from pathlib import Path
 
 import pytest
 
+from tests import fan_figure
 from tests.catalogues import default_catalogue
+from tests.certificates import certificate_of, scale_certificate
 from tests.command_line import call
 from tests.soups import result, save
 from wormery.scripts import api
 from wormery.scripts.cli import wormery
 from wormery.search.life.patterns.files.formats.plain_rle import cells_of_runs
+from wormery.search.worms.proofs import verifier
 from wormery.store.database import open_database
 from wormery.store.models import METADATA
 from wormery.store.runs import records
@@ -158,3 +163,22 @@ def test_the_listed_growers_grow_and_add_up_to_the_table():
         assert sum(int(row["weight"]) for row in growers if row["seed"].startswith(size)) == int(
             grow
         )
+
+
+def test_the_example_certificates_are_those_of_the_prover():
+    page = (ROOT / "docs/proofs.md").read_text()
+    examples = [json.loads(text) for text in re.findall(r"```json\n(.*?)```", page, re.DOTALL)]
+    assert examples == [certificate_of("215"), scale_certificate("0")]
+    for certificate in examples:
+        verifier.verify(certificate)
+
+
+def test_every_condition_of_the_verifier_is_in_a_table():
+    checked = set(re.findall(r'require\(.*?, "(\w+)", ["\']', inspect.getsource(verifier)))
+    rows = re.findall(r"^\| (`.*?) \|", (ROOT / "docs/proofs.md").read_text(), re.MULTILINE)
+    listed = set(re.findall(r"\w+", " ".join(rows)))
+    assert listed == checked - {"size"} | {"successor", "predecessor"}
+
+
+def test_the_picture_of_cells_is_current():
+    assert fan_figure.FIGURE.read_text() == fan_figure.figure()

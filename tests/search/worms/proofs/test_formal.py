@@ -90,9 +90,10 @@ def test_the_catalogue_is_proved_with_the_published_lengths(project):
 
 
 def test_scale_certificates_of_several_periods_pass(verdicts):
-    towers = [scale_certificate(rule) for rule in ("0", "215", "1545")]
-    assert len({tower["period"] for tower in towers}) > 1
-    assert verdicts(towers) == [True] * len(towers)
+    straight, *others = map(scale_certificate, ["0", "215", "1015411"])
+    bottom, top = straight["layers"]
+    longer = [straight | {"period": n, "layers": [bottom, *[top] * 3]} for n in (1, 2, 3)]
+    assert verdicts([straight, *others, *longer]) == [True] * 6
 
 
 def test_the_examples_are_the_reference_paths():
