@@ -40,3 +40,16 @@ Proof. eexists. split; vm_compute; reflexivity. Qed.
 (** So [never_dies] is not true of everything. *)
 Example worm_200_is_mortal : ~ never_dies [2; 0; 0].
 Proof. intros lives. destruct (lives 10) as [w reached]. vm_compute in reached. discriminate. Qed.
+
+(** Nor is [is_rule] false of everything, which would make covering every rule trivial. *)
+Example worm_200_has_a_rule : is_rule [2; 0; 0].
+Proof.
+  split; [easy|split].
+  - exists 9. eexists. split; vm_compute; reflexivity.
+  - intros steps w reached stopped.
+    enough (starved : match after steps (newborn [2; 0; 0]) with
+                      | Some w => if step w then [] else sees w
+                      | None => []
+                      end = []) by now rewrite reached, stopped in starved.
+    clear. do 10 (destruct steps as [|steps]; [vm_compute; reflexivity|]). vm_compute. reflexivity.
+Qed.
