@@ -1,7 +1,6 @@
 (** The times of a cell's visits: polynomials of degree two in its counts m and n. *)
 
 From Coq Require Import ZArith List Bool Lia.
-From Wormery Require Import Steps.
 Import ListNotations.
 Local Open Scope Z_scope.
 

@@ -4,10 +4,6 @@ From Coq Require Import ZArith List Bool Lia.
 From Wormery Require Import Worm.
 Import ListNotations.
 
-(** Takes apart every hypothesis that says that a conjunction of tests is true. *)
-Ltac split_tests :=
-  repeat match goal with both : _ && _ = true |- _ => apply andb_prop in both as [? ?] end.
-
 Definition origin : vertex := (0, 0)%Z.
 
 Lemma same_vertex_spec p q : reflect (p = q) (same_vertex p q).
