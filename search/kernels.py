@@ -45,13 +45,19 @@ def new_record(layout: np.dtype[Any]) -> Any:
     return lazy_zeros(1, layout).view(np.recarray)[0]
 
 
+def address_of(context: Any, builder: Any, kind: Any, array: Any, index: Any, item: Any) -> Any:
+    """For an intrinsic: a pointer to an LLVM `item` that begins at `array[index]`."""
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), item.as_pointer())
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        array, index = arguments
+        address = address_of(context, builder, signature.args[0], array, index, cgutils.int8_t)
         word = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")

@@ -24,7 +24,8 @@ ROW_BYTES = 64
 HEAD_WORD, MARK_WORD = 6, 7
 HEAD_HERE = 1 << 9
 AS_LEAF, AS_BRANCH = 1, 2
-MIXERS = tuple(pow(0x2545F4914F6CDD1D, power, 1 << 63) for power in range(1, 10))
+# Not a tuple: indexing one is a jump table, which keeps LLVM from unrolling a loop.
+MIXERS = np.array([pow(0x2545F4914F6CDD1D, power, 1 << 63) for power in range(1, 10)])
 
 Words = NDArray[np.int64]
 
@@ -48,11 +49,10 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
     """The row of a block equal to the draft in row `free`; `free` itself if none is known."""
     mixed = 0
     for i in range(ROW_WORDS):
-        word = arena[uintp(free * ROW_WORDS + i)]
-        mixed += (word ^ word >> 29) * MIXERS[i]
+        mixed += arena[uintp(free * ROW_WORDS + i)] * MIXERS[i]
     first = slot_for(mixed, len(known) - probes)
     # An entry is a row, under a tag that rules out most strangers unread.
-    tag = (mixed & 0x7FFFFFFC | kind) << 32
+    tag = ((mixed ^ mixed >> 30) & 0x7FFFFFFC | kind) << 32
     slot = first
     while True:
         entry = known[uintp(slot)]

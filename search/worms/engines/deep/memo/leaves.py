@@ -9,7 +9,7 @@ from numba import int64, uintp
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from wormery.search.kernels import helper
+from wormery.search.kernels import address_of, helper
 from wormery.search.worms.engines.base import FENCE, LEFT_BEHIND, NEXT_ROWS, ROWS_PER_HEADING, SHIFT
 from wormery.search.worms.engines.deep.arena.blocks import (
     HEAD_HERE,
@@ -41,8 +41,8 @@ def empty_field() -> Bytes:
 
 
 def _word_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    return builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
+    field, cell, *_ = arguments
+    return address_of(context, builder, signature.args[0], field, cell, ir.IntType(64))
 
 
 @intrinsic

@@ -25,7 +25,6 @@ class Machine(NamedTuple):
     memo: Ids
     memo_floats: NDArray[np.float64]
     frames: Ids
-    frames_words: Words
     field: NDArray[np.uint8]
     places: Words
     slots: Words

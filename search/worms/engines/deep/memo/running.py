@@ -37,7 +37,6 @@ class Memo:
             memo=memo,
             memo_floats=memo.view(np.float64),
             frames=frames,
-            frames_words=frames.view(np.int64),
             field=leaves.empty_field(),
             places=np.zeros(TALLEST, np.int64),
             slots=np.zeros(TALLEST, np.int64),

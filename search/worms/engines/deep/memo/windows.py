@@ -29,6 +29,7 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     intern,
     slot_for,
 )
+from wormery.search.worms.engines.deep.memo.frames import draft_branch, has_changed, lay_branch
 from wormery.search.worms.engines.deep.memo.leaves import (
     PAUSED,
     RUNNING,
@@ -53,8 +54,9 @@ BLOCK_AT = (_Y // BRANCH * 3 + _X // BRANCH).astype(np.uint8)
 AROUND = np.array([(block // 3 - 1) * STRIDE + block % 3 - 1 for block in range(9)])
 CHILD_AT = np.array([child // BRANCH * STRIDE + child % BRANCH for child in range(CHILDREN)])
 CORNER_OF = np.array([(block // 3 * STRIDE + block % 3) * BRANCH for block in range(9)])
-# The same, in words of two ids.
-WORD_AT, CORNER_WORD_OF = CHILD_AT[::2] // 2, CORNER_OF // 2
+# The low bits of a word's two ids, and the place of the child whose bit is shifted to each position.
+HEAD_BITS = 1 << 32 | 1
+HEAD_AT = np.pad(CHILD_AT.reshape(ROW_WORDS, 2).T, [(0, 0), (0, 32 - ROW_WORDS)]).ravel()
 
 
 @helper
@@ -137,35 +139,24 @@ def _open(m: Machine, place: int) -> int:
     """Open a window into the frame below. Returns the head's place there."""
     frame = (place // FRAME - 1) * FRAME
     for block in range(9):
-        start = (_block(m, place, block) >> 1) * ROW_WORDS
-        for i in range(ROW_WORDS):
-            word = m.arena[uintp(start + i)]
-            m.frames_words[uintp(frame // 2 + CORNER_WORD_OF[block] + WORD_AT[i])] = word
-    head = middle = frame + CORNER_OF[4]
-    for child in range(CHILDREN):
-        head += (m.frames[uintp(middle + CHILD_AT[child])] & 1) * CHILD_AT[child]
-    return head
+        lay_branch(m.frames, frame + CORNER_OF[block], m.arena, _block(m, place, block) >> 1)
+    start, head = (_block(m, place, 4) >> 1) * ROW_WORDS, 0
+    for i in range(ROW_WORDS):
+        head |= (m.arena[uintp(start + i)] & HEAD_BITS) << i
+    return frame + CORNER_OF[4] + int64(HEAD_AT[trailing_zeros(head)])
 
 
 @helper
 def _close(m: Machine, place: int, head_block: int, free: int) -> int:
     """Pack the frame below a window into `after`. Returns the first free row."""
-    frame = (place // FRAME - 1) * FRAME // 2
-    changed = 0
+    frame, changed = (place // FRAME - 1) * FRAME, 0
     for block in range(9):
-        m.after[block] = _block(m, place, block)
-        start = (_block(m, place, block) >> 1) * ROW_WORDS
-        difference = 0
-        for i in range(ROW_WORDS):
-            word = m.frames_words[uintp(frame + CORNER_WORD_OF[block] + WORD_AT[i])]
-            difference |= word ^ m.arena[uintp(start + i)]
-        changed |= (difference != 0) << block
+        m.after[block] = old = _block(m, place, block)
+        changed |= has_changed(m.frames, frame + CORNER_OF[block], m.arena, old >> 1) << block
     while changed:
         block = trailing_zeros(changed)
         changed &= changed - 1
-        for i in range(ROW_WORDS):
-            word = m.frames_words[uintp(frame + CORNER_WORD_OF[uintp(block)] + WORD_AT[i])]
-            m.arena[uintp(free * ROW_WORDS + i)] = word
+        draft_branch(m.frames, frame + CORNER_OF[uintp(block)], m.arena, free)
         row = intern(m.arena, free, AS_BRANCH, m.known, m.probes)
         m.after[uintp(block)] = 2 * row + (block == head_block)
         free += row == free
