@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from wormery.search.worms.engines.deep.arena.blocks import ROW_BYTES
-from wormery.search.worms.engines.deep.memo.windows import ENTRY_IDS
+from wormery.search.worms.engines.deep.memo.entries import ENTRY_BYTES
 from wormery.search.worms.engines.tree import Tree
 
 # Collecting needs room for a copy of the live blocks, and a checkpoint for another. A jump borrows
@@ -45,6 +45,6 @@ def tables_for(tree: Tree, tallest: int, memory: int, noting: bool) -> Tables:
     else:
         tables = Tables(1 << 19, 1 << 13, max(1 << 22, 3 * tree.blocks), 4, young_entries=1 << 16)
     return tables._replace(
-        memo_entries=min(tables.memo_entries, int(memory * MEMO_SHARE) // (4 * ENTRY_IDS)),
+        memo_entries=min(tables.memo_entries, int(memory * MEMO_SHARE) // ENTRY_BYTES),
         known_entries=min(tables.known_entries, int(memory * KNOWN_SHARE) // 8),
     )

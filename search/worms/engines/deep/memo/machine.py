@@ -12,6 +12,7 @@ from wormery.search.worms.engines.tree_building import Ids
 SIDE = 3 * BRANCH
 STRIDE = 16
 FRAME = STRIDE * STRIDE
+AROUND = np.array([(block // 3 - 1) * STRIDE + block % 3 - 1 for block in range(9)])
 
 
 class Machine(NamedTuple):
@@ -24,9 +25,12 @@ class Machine(NamedTuple):
     memo_probes: int
     memo: Ids
     memo_floats: NDArray[np.float64]
+    tags: NDArray[np.uint16]
+    moves: NDArray[np.int8]
     frames: Ids
     field: NDArray[np.uint8]
     places: Words
     slots: Words
+    slot_tags: Words
     spent: NDArray[np.float64]
     after: Ids

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.deep.arena.plane import TALLEST, Plane
 from wormery.search.worms.engines.deep.memo import leaves, windows
-from wormery.search.worms.engines.deep.memo.machine import FRAME, STRIDE, Machine
+from wormery.search.worms.engines.deep.memo.entries import ENTRY_IDS
+from wormery.search.worms.engines.deep.memo.machine import AROUND, FRAME, STRIDE, Machine
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 
 EXACT_FLOAT = 2**53
@@ -25,7 +26,7 @@ class Progress(NamedTuple):
 
 class Memo:
     def __init__(self, plane: Plane, table: NDArray[np.int16], entries: int, probes: int) -> None:
-        memo = lazy_zeros(entries * windows.ENTRY_IDS, np.uint32, dense=True)
+        memo = lazy_zeros(entries * ENTRY_IDS, np.uint32, dense=True)
         frames = lazy_zeros(TALLEST * FRAME, np.uint32)
         self._plane = plane
         self._machine = Machine(
@@ -36,16 +37,19 @@ class Memo:
             memo_probes=probes,
             memo=memo,
             memo_floats=memo.view(np.float64),
+            tags=lazy_zeros(entries, np.uint16),
+            moves=lazy_zeros(entries, np.int8),
             frames=frames,
             field=leaves.empty_field(),
             places=np.zeros(TALLEST, np.int64),
             slots=np.zeros(TALLEST, np.int64),
+            slot_tags=np.zeros(TALLEST, np.int64),
             spent=np.zeros(TALLEST),
             after=np.zeros(9, np.uint32),
         )
 
     def forget(self) -> None:
-        self._machine.memo[:] = 0
+        self._machine.tags[:] = 0
 
     def run(
         self,
@@ -63,7 +67,7 @@ class Memo:
         state, counted, work_left = leaves.RUNNING, 0.0, work
         while state == leaves.RUNNING and plane.height <= tallest:
             top = plane.height * FRAME + STRIDE + 1
-            around = top + windows.AROUND
+            around = top + AROUND
             frames[around] = 0
             frames[top] = plane.root
             state, more, plane.free, work_left = windows.run_window(

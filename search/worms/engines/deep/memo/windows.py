@@ -10,8 +10,6 @@ of its blocks, and the smaller window around the head is run until the head reac
     r . . w H w . . . . . r      Frames lie one after another, by the height of their blocks.
     r . . w w w . . . . . r      A `place` is an index into them all: here, H's.
     : : : : : : : : : : : :
-
-The memo remembers, for recent windows, the nine blocks left behind and the steps taken.
 """
 
 import numpy as np
@@ -24,10 +22,16 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     AS_LEAF,
     HEAD_WORD,
     MARK_WORD,
-    MIXERS,
     ROW_WORDS,
     intern,
-    slot_for,
+)
+from wormery.search.worms.engines.deep.memo.entries import (
+    block_at,
+    look_up,
+    overwrite,
+    recall,
+    remember,
+    steps_in,
 )
 from wormery.search.worms.engines.deep.memo.frames import draft_branch, has_changed, lay_branch
 from wormery.search.worms.engines.deep.memo.leaves import (
@@ -38,67 +42,19 @@ from wormery.search.worms.engines.deep.memo.leaves import (
     lay_leaf,
     walk,
 )
-from wormery.search.worms.engines.deep.memo.machine import FRAME, SIDE, STRIDE, Machine
+from wormery.search.worms.engines.deep.memo.machine import AROUND, FRAME, SIDE, STRIDE, Machine
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.watching import leg_number, walk_watching
 from wormery.search.worms.engines.tree import BRANCH, CHILDREN
-from wormery.search.worms.engines.tree_building import Ids
-
-# A memo entry is 20 ids: the window before, the window after, and the steps as a float.
-BEFORE, AFTER, ENTRY_IDS = 0, 9, 20
-STEPS, ENTRY_FLOATS = 9, 10
 
 _Y, _X = np.divmod(np.arange(FRAME), STRIDE)
 ON_RIM = (_X % (SIDE - 1) == 0) | (_Y % (SIDE - 1) == 0)
 BLOCK_AT = (_Y // BRANCH * 3 + _X // BRANCH).astype(np.uint8)
-AROUND = np.array([(block // 3 - 1) * STRIDE + block % 3 - 1 for block in range(9)])
 CHILD_AT = np.array([child // BRANCH * STRIDE + child % BRANCH for child in range(CHILDREN)])
 CORNER_OF = np.array([(block // 3 * STRIDE + block % 3) * BRANCH for block in range(9)])
 # The low bits of a word's two ids, and the place of the child whose bit is shifted to each position.
 HEAD_BITS = 1 << 32 | 1
 HEAD_AT = np.pad(CHILD_AT.reshape(ROW_WORDS, 2).T, [(0, 0), (0, 32 - ROW_WORDS)]).ravel()
-
-
-@helper
-def _block(m: Machine, place: int, block: int) -> int:
-    return int64(m.frames[uintp(place + AROUND[block])])
-
-
-@helper
-def _look_up(m: Machine, place: int) -> tuple[int, bool]:
-    """The window's slot in the memo, and whether it holds that window."""
-    mixed = 0
-    for block in range(9):
-        mixed += _block(m, place, block) * MIXERS[block]
-    slot = first = slot_for(mixed, len(m.memo) // ENTRY_IDS - m.memo_probes)
-    while True:
-        entry = slot * ENTRY_IDS + BEFORE
-        difference = 0
-        for block in range(9):
-            difference |= m.memo[uintp(entry + block)] ^ _block(m, place, block)
-        if not difference:
-            return slot, True
-        if slot == first + m.memo_probes - 1 or not m.memo[uintp(entry + 4)]:
-            return slot, False
-        slot += 1
-
-
-@helper
-def _replace(m: Machine, place: int, ids: Ids, start: int) -> int:
-    """Overwrite the window with nine ids. Returns the head's new place."""
-    moved = place
-    for block in range(9):
-        m.frames[uintp(place + AROUND[block])] = new = ids[uintp(start + block)]
-        moved += (new & 1) * AROUND[block]
-    return moved
-
-
-@helper
-def _remember(m: Machine, place: int, slot: int, steps: float) -> None:
-    for block in range(9):
-        m.memo[uintp(slot * ENTRY_IDS + BEFORE + block)] = _block(m, place, block)
-        m.memo[uintp(slot * ENTRY_IDS + AFTER + block)] = m.after[block]
-    m.memo_floats[uintp(slot * ENTRY_FLOATS + STEPS)] = steps
 
 
 @helper
@@ -110,12 +66,15 @@ def _step_through(
     free: int,
     headings: Bytes | None,
     watch: Watch | None,
-) -> tuple[int, int, int]:
-    """Run a window of leaves into `after`. Returns the state, the steps and the first free row."""
+) -> tuple[int, int, int, int]:
+    """Run a window of leaves into `after`.
+
+    Returns the state, the steps, the head's block and the first free row.
+    """
     for block in range(9):
-        m.after[block] = _block(m, place, block)
-        lay_leaf(m.field, block, m.arena, _block(m, place, block) >> 1)
-    middle = (_block(m, place, 4) >> 1) * ROW_WORDS
+        m.after[block] = block_at(m, place, block)
+        lay_leaf(m.field, block, m.arena, block_at(m, place, block) >> 1)
+    middle = (block_at(m, place, 4) >> 1) * ROW_WORDS
     head, mark = m.arena[uintp(middle + HEAD_WORD)], 0
     if watch is None:
         state, steps, touched, head_block, head = walk(m.table, m.field, head, limit, headings)
@@ -131,7 +90,7 @@ def _step_through(
         row = intern(m.arena, free, AS_LEAF, m.known, m.probes)
         m.after[uintp(block)] = 2 * row + is_here
         free += row == free
-    return state, steps, free
+    return state, steps, head_block, free
 
 
 @helper
@@ -139,8 +98,8 @@ def _open(m: Machine, place: int) -> int:
     """Open a window into the frame below. Returns the head's place there."""
     frame = (place // FRAME - 1) * FRAME
     for block in range(9):
-        lay_branch(m.frames, frame + CORNER_OF[block], m.arena, _block(m, place, block) >> 1)
-    start, head = (_block(m, place, 4) >> 1) * ROW_WORDS, 0
+        lay_branch(m.frames, frame + CORNER_OF[block], m.arena, block_at(m, place, block) >> 1)
+    start, head = (block_at(m, place, 4) >> 1) * ROW_WORDS, 0
     for i in range(ROW_WORDS):
         head |= (m.arena[uintp(start + i)] & HEAD_BITS) << i
     return frame + CORNER_OF[4] + int64(HEAD_AT[trailing_zeros(head)])
@@ -151,7 +110,7 @@ def _close(m: Machine, place: int, head_block: int, free: int) -> int:
     """Pack the frame below a window into `after`. Returns the first free row."""
     frame, changed = (place // FRAME - 1) * FRAME, 0
     for block in range(9):
-        m.after[block] = old = _block(m, place, block)
+        m.after[block] = old = block_at(m, place, block)
         changed |= has_changed(m.frames, frame + CORNER_OF[block], m.arena, old >> 1) << block
     while changed:
         block = trailing_zeros(changed)
@@ -186,39 +145,44 @@ def run_window(
     state, place, spent = RUNNING, top, 0.0
     while True:
         if state != RUNNING or ON_RIM[uintp(place % FRAME)]:
-            head_block, steps, height = BLOCK_AT[uintp(place % FRAME)], spent, place // FRAME + 1
-            place, slot, spent = m.places[height], m.slots[height], m.spent[height]
+            head_block, steps = int64(BLOCK_AT[uintp(place % FRAME)]), spent
+            height = uintp(place // FRAME + 1)
+            place, spent = m.places[height], m.spent[height]
+            slot, tag = m.slots[height], m.slot_tags[height]
             free = _close(m, place, head_block, free)
         else:
-            height, slot, may_skip = place // FRAME, 0, headings is None
+            height, slot, tag, may_skip = uintp(place // FRAME), 0, 0, headings is None
             if watch is not None:
-                watch.opened_in[uintp(height)] = leg = leg_number(watch)
+                watch.opened_in[height] = leg = leg_number(watch)
                 may_skip = leg > 0
             if may_skip:
-                slot, found = _look_up(m, place)
-                steps = m.memo_floats[uintp(slot * ENTRY_FLOATS + STEPS)]
-                if found and steps <= left and place != top:
-                    place = _replace(m, place, m.memo, slot * ENTRY_IDS + AFTER)
+                slot, tag, found = look_up(m, place)
+                if found and steps_in(m, slot) <= left and place != top:
+                    place, steps = recall(m, place, slot), steps_in(m, slot)
                     spent, left = spent + steps, left - steps
                     continue
             if height:
-                m.places[height], m.slots[height], m.spent[height] = place, slot, spent
+                m.places[height], m.spent[height] = place, spent
+                m.slots[height], m.slot_tags[height] = slot, tag
                 place, spent = _open(m, place), 0.0
                 continue
             limit = int(min(left, 1e9))
-            state, taken, free = _step_through(m, place, top, limit, free, headings, watch)
+            state, taken, head_block, free = _step_through(
+                m, place, top, limit, free, headings, watch
+            )
             steps, left = float(taken), left - taken
 
+        move = AROUND[uintp(head_block)]
         if state == RUNNING:
             may_remember = True
             if watch is not None:
-                may_remember = 0 < watch.opened_in[uintp(height)] == leg_number(watch)
+                may_remember = 0 < watch.opened_in[height] == leg_number(watch)
             if may_remember:
-                _remember(m, place, slot, steps)
+                remember(m, place, slot, tag, steps, move)
             work -= 1
             if work == 0 or free > full:
                 state = PAUSED
-        moved = _replace(m, place, m.after, 0)
+        overwrite(m, place, m.after, 0)
         if place == top:
             return state, steps, free, work
-        place, spent = moved, spent + steps
+        place, spent = place + move, spent + steps
