@@ -43,7 +43,8 @@ def tables_for(tree: Tree, tallest: int, memory: int, noting: bool) -> Tables:
     elif tree.blocks < MOST_ORDERLY_BLOCKS_A_LEVEL * len(tree.levels):
         tables = Tables((1 << 20) + garbage, tallest << 14, 1 << 21, probes=32)
     else:
-        tables = Tables(1 << 19, 1 << 13, max(1 << 22, 3 * tree.blocks), 4, young_entries=1 << 16)
+        levels, known = len(tree.levels), max(1 << 22, 3 * tree.blocks)
+        tables = Tables(1 << 19, levels << 9, known, probes=4, young_entries=levels << 11)
     return tables._replace(
         memo_entries=min(tables.memo_entries, int(memory * MEMO_SHARE) // ENTRY_BYTES),
         known_entries=min(tables.known_entries, int(memory * KNOWN_SHARE) // 8),

@@ -45,11 +45,17 @@ def same_rows(arena: Words, one: int, other: int) -> bool:
 
 
 @helper
-def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int:
-    """The row of a block equal to the draft in row `free`; `free` itself if none is known."""
+def hash_of(arena: Words, row: int) -> int:
     mixed = 0
     for i in range(ROW_WORDS):
-        mixed += arena[uintp(free * ROW_WORDS + i)] * MIXERS[i]
+        mixed += arena[uintp(row * ROW_WORDS + i)] * MIXERS[i]
+    return mixed
+
+
+@helper
+def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int:
+    """The row of a block equal to the draft in row `free`; `free` itself if none is known."""
+    mixed = hash_of(arena, free)
     first = slot_for(mixed, len(known) - probes)
     # An entry is a row, under a tag that rules out most strangers unread.
     tag = ((mixed ^ mixed >> 30) & 0x7FFFFFFC | kind) << 32
@@ -87,43 +93,6 @@ def mark_head(
             block, ids[row, way[depth]] = ids[row, way[depth]], 2 * (row - 1) + 1
     arena[free * ROW_WORDS + HEAD_WORD] = head
     return 2 * top + 1
-
-
-@kernel
-def keep_reachable(
-    ids: NDArray[np.uint32],
-    arena: Words,
-    first: int,
-    root: int,
-    height: int,
-    notes: NDArray[np.uint32],
-    known: Words,
-    probes: int,
-) -> tuple[int, int]:
-    """Of the rows from `first`, slide down those that `root` uses, and merge repeats.
-
-    Returns the new root and the first free row. A block's children lie before it. `notes` begins as
-    zeros, one for each row up to the root's, and holds first a row's height + 1, then its new row.
-    """
-    notes[-1] = height + 1
-    for row in range(root >> 1, first - 1, -1):
-        if notes[uintp(row - first)] > 1:
-            for child in ids[uintp(row)]:
-                if child >> 1 >= first:
-                    notes[uintp((child >> 1) - first)] = notes[uintp(row - first)] - 1
-    free = first
-    for row in range(first, first + len(notes)):
-        if notes[uintp(row - first)]:
-            kind = AS_LEAF if notes[uintp(row - first)] == 1 else AS_BRANCH
-            for i in range(ids.shape[1]):
-                child = ids[uintp(row), i]
-                if kind == AS_BRANCH and child >> 1 >= first:
-                    child = 2 * notes[uintp((child >> 1) - first)] + (child & 1)
-                ids[uintp(free), i] = child
-            kept = intern(arena, free, kind, known, probes)
-            notes[uintp(row - first)] = kept
-            free += kept == free
-    return 2 * notes[-1] + 1, free
 
 
 @kernel

@@ -14,10 +14,10 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     MARK_WORD,
     Words,
     intern_one,
-    keep_reachable,
     make_known,
     mark_head,
 )
+from wormery.search.worms.engines.deep.arena.sweeping import keep_reachable
 from wormery.search.worms.engines.tree import (
     BRANCH,
     CHILDREN,
@@ -85,14 +85,11 @@ class Plane:
     def sweep(self, garbage_rows: int) -> None:
         """Drop the young blocks that are not in use. The others become old."""
         if self.root >> 1 >= self.old:
-            notes = np.zeros((self.root >> 1) + 1 - self.old, np.uint32)
             self.root, self.old = keep_reachable(
-                self.ids,
-                self.words,
+                self.ids[: self.free],
                 self.old,
                 self.root,
                 self.height,
-                notes,
                 self._known_old,
                 self._old_probes,
             )
