@@ -93,8 +93,3 @@ def mark_head(
             block, ids[row, way[depth]] = ids[row, way[depth]], 2 * (row - 1) + 1
     arena[free * ROW_WORDS + HEAD_WORD] = head
     return 2 * top + 1
-
-
-@kernel
-def intern_one(arena: Words, free: int, kind: int, known: Words, probes: int) -> int:
-    return intern(arena, free, kind, known, probes)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.deep.arena.blocks import (
@@ -13,7 +13,6 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     HEAD_WORD,
     MARK_WORD,
     Words,
-    intern_one,
     make_known,
     mark_head,
 )
@@ -110,13 +109,6 @@ class Plane:
             return
         self.ids[self.free] = np.pad(window, (0, BRANCH - 3)).ravel()
         self.root, self.height, self.free = 2 * self.free + 1, self.height + 1, self.free + 1
-
-    def add(self, row: ArrayLike, kind: int) -> int:
-        """The id of a block with no head."""
-        self.ids[self.free] = row
-        kept: int = intern_one(self.words, self.free, kind, self.known, self.probes)
-        self.free += kept == self.free
-        return 2 * kept
 
     def height_for(self, radius: int) -> int:
         """Of a root that reaches this far along each axis, and is no lower than this one."""

@@ -38,6 +38,7 @@ class History:
         self._pieces: dict[Hashable, Stretch] = {}
         self._seen_at: defaultdict[tuple[Stretch, ...], list[int]] = defaultdict(list)
         self._latest: list[Stretch] = []
+        self._novelties: list[int] = []  # Where each watch ended that had a new kind of piece.
         self._site = 0
         self.cursors: Cursors = {}
 
@@ -47,7 +48,7 @@ class History:
         self.cursors.setdefault(self._site, start)
         if self._latest:
             self._site_radius = max(self._site_radius, STRAY * widest(self._chunks.whole().boxes))
-        self._latest = []
+        self._latest, kinds = [], len(self._pieces)
         for row, following in pairwise(rows):
             corner = tuple(watch.visits[row[pieces.FIRST] : row[pieces.END]].tolist())
             word = corner[-row[pieces.PERIOD] :]
@@ -56,6 +57,8 @@ class History:
             self.add(piece)
             if len(self._pieces) > most_kinds:
                 raise Refused("the trail is too varied")
+        if len(self._pieces) > kinds:
+            self._novelties.append(self._chunks.whole().pieces)
 
     def add(self, stretch: Stretch) -> None:
         self._chunks.append(stretch)
@@ -99,19 +102,36 @@ class History:
         return sections
 
     def guess(self) -> list[Stretch]:
-        """What followed when the pieces just watched were seen before. Rare contexts count most."""
+        """What followed when the pieces just watched were seen before."""
         whole = self._chunks.whole()
-        now, votes = whole.pieces, defaultdict[int, float](float)
+        for source in self._after_last_novelty(whole) + self._voted_for(whole.pieces):
+            if self._overlap(whole, source) >= CONTEXT:
+                return parts(whole, source, whole.pieces)
+        return []
+
+    def _after_last_novelty(self, whole: Stretch) -> list[int]:
+        """A counter's longest carry yet is followed by all that followed the longest before it."""
+        if self._novelties[1:][-1:] != [whole.pieces]:
+            return []
+        last, reach = self._novelties[-2], len(self._latest)
+        near = range(last - reach, min(last + reach, whole.pieces))
+        return [max(near, key=lambda source: self._overlap(whole, source))]
+
+    def _voted_for(self, now: int) -> list[int]:
+        """Where the contexts just watched were seen before, best first. Rare ones count most."""
+        votes = defaultdict[int, float](float)
         for back in range(len(self._latest) - CONTEXT, -1, -1):
             end = len(self._latest) - back
             places = self._seen_at[tuple(self._latest[end - CONTEXT : end])]
             if len(places) < MOST_PLACES_A_CONTEXT:
                 for place in places:
-                    votes[now - back - place] += 1 / len(places) ** 2
+                    votes[place + back] += 1 / len(places) ** 2
                 places.append(now - back)
-        for distance in sorted(votes, key=lambda distance: (-votes[distance], -distance)):
-            source = now - distance
-            then = [one for n in range(source - CONTEXT, source) for one in parts(whole, n, n + 1)]
-            if then == self._latest[-CONTEXT:]:
-                return parts(whole, source, now)
-        return []
+        return sorted(votes, key=lambda source: (-votes[source], source))
+
+    def _overlap(self, whole: Stretch, source: int) -> int:
+        """How many of the latest pieces also came just before `source`."""
+        for back, piece in enumerate(reversed(self._latest)):
+            if parts(whole, source - back - 1, source - back) != [piece]:
+                return back
+        return len(self._latest)

@@ -1,156 +1,219 @@
 """Checking and adding the visits of a stretch, block by block and in their order.
 
-A block is played once for each stretch and each way of meeting it. A wide stretch is played half by
-half; a narrow one, in each child of the block.
+A block is played once for each view. A wide stretch is played half by half; a narrow one, in each
+child of the block.
 """
 
-from collections.abc import Iterator
-from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numba import int64, uintp
+from numpy.typing import NDArray
 
+from wormery.search.kernels import helper, kernel, lazy_zeros
 from wormery.search.worms.engines.base import LEFT_BEHIND, ROWS_PER_HEADING
-from wormery.search.worms.engines.deep.arena.blocks import AS_BRANCH, AS_LEAF
+from wormery.search.worms.engines.deep.arena.blocks import (
+    AS_BRANCH,
+    AS_LEAF,
+    ROW_WORDS,
+    Words,
+    intern,
+)
 from wormery.search.worms.engines.deep.arena.plane import Plane
-from wormery.search.worms.engines.deep.jumps.points import Point, cross, dot, minus, plus
-from wormery.search.worms.engines.deep.replays.stretches import Band, Cursors, Route, Span, Stretch
-from wormery.search.worms.engines.tree import BRANCH, LEAF, origin_in, side_of
+from wormery.search.worms.engines.deep.replays import records, views
+from wormery.search.worms.engines.deep.replays.records import HEAD, HIGH, LOW, SLACK, Records
+from wormery.search.worms.engines.deep.replays.stretches import Cursors, Stretch
+from wormery.search.worms.engines.deep.replays.views import BLOCK, HEIGHT, PLAYED, STRETCH, Views
+from wormery.search.worms.engines.tree import BRANCH, CHILDREN, LEAF, origin_in
 
-BLOCKS_A_CALL = 1 << 14
+BLOCKS_A_CALL = 1 << 19
+BYTES_A_WORD, MOST_WORDS = 10, 1 << 30
+KNOWN_PROBES, MOST_KNOWN = 32, 1 << 21
+DEEPEST = 1000
+FAULT, TOO_LONG, UNKNOWN = -3, -2, -1
+FREE, FULL, WORK_LEFT = range(3)
+# A row of `stack`: an open view, where its block lies, and what its halves or children have made.
+VIEW, X, Y, DONE, DRAFT = range(5)
 
-# For each site and route that may reach a block, all that matters of where it lies.
-View = dict[int | Route, object]
+
+class Stage(NamedTuple):
+    """The plane's own table forgets, and a second id for a block would be played afresh. So
+    `known` is another.
+    """
+
+    table: NDArray[np.int16]
+    ids: NDArray[np.uint32]
+    arena: Words
+    known: Words
+    stretches: Words
+    cursors: Words
+    figures: Words
+    stack: Words
 
 
-class Fault(Exception):
-    """A visit would not find the mask that it expects."""
+@helper
+def _keep_draft(s: Stage, kind: int, block: int) -> int:
+    """The id of the draft in the first free row, which `block` has become."""
+    intern(s.arena, block >> 1, kind, s.known, KNOWN_PROBES)
+    row = intern(s.arena, s.figures[FREE], kind, s.known, KNOWN_PROBES)
+    s.figures[FREE] += row == s.figures[FREE]
+    return int(2 * row)
 
 
-class TooLong(Exception):
-    """Playing it would take more than a moment. What was worked out is remembered."""
+@helper
+def _copies_near(s: Stage, route: Words, x: int, y: int) -> tuple[int, int]:
+    """The range of a link's copies that may reach the leaf at (x, y) from the link's start."""
+    start, end = s.cursors[route[records.FROM]], s.cursors[route[records.TO]]
+    wx, wy = route[records.WX], route[records.WY]
+    length = wx * (end[0] - start[0] + route[SLACK]) + wy * (end[1] - start[1] + route[SLACK + 1])
+    low, high = views.over_block(wx * x + wy * y, wx, wy, LEAF)
+    word = wx * wx + wy * wy
+    first, last = (low - route[HEAD + HIGH]) // word, (high - route[HEAD + LOW]) // word
+    return max(0, first), min(length // word, last + 1)
+
+
+@helper
+def _play_leaf(s: Stage, stretch: int, block: int, left: int, top: int) -> int:
+    """A list or a link. Returns the new leaf, or FAULT."""
+    record, draft = s.stretches[stretch:], s.figures[FREE] * ROW_WORDS
+    for word in range(ROW_WORDS):
+        s.arena[uintp(draft + word)] = s.arena[uintp((block >> 1) * ROW_WORDS + word)] * (
+            word < LEAF
+        )
+    start = s.cursors[record[records.SITE]]
+    left, top, first, end = left - start[0], top - start[1], 0, 1
+    # A link's last place is its route. A list's is its site, whose w is zero.
+    place = s.stretches[record[records.MOVES] - records.PLACE_COLUMNS :]
+    if place[records.FROM] != place[records.TO]:
+        first, end = _copies_near(s, place, left, top)
+    for copy in range(first, end):
+        for i in range(record[records.VISITS], record[records.END], records.VISIT_COLUMNS):
+            x = s.stretches[uintp(i)] + copy * place[records.WX] - left
+            y = s.stretches[uintp(i + 1)] + copy * place[records.WY] - top
+            if 0 <= x < LEAF and 0 <= y < LEAF:
+                visit, line = s.stretches[uintp(i + 2)], uintp(draft + y)
+                if s.arena[line] >> 8 * x & 0xFF != visit % ROWS_PER_HEADING:
+                    return FAULT
+                s.arena[line] |= int64(s.table[uintp(LEFT_BEHIND + visit)]) << 8 * x
+    return _keep_draft(s, AS_LEAF, block)
+
+
+@helper
+def _goes_by_halves(s: Stage, stretch: int, height: int) -> bool:
+    is_wide = not height or s.stretches[uintp(stretch + records.GRAIN)] > LEAF << 2 * height
+    return bool(is_wide and s.stretches[uintp(stretch + records.FIRST_HALF)] > 0)
+
+
+@helper
+def _move_cursors(s: Stage, stretch: int, sign: int) -> None:
+    record = s.stretches[stretch:]
+    for i in range(record[records.MOVES], record[records.VISITS], records.MOVE_COLUMNS):
+        cursor = s.cursors[uintp(s.stretches[uintp(i)])]
+        cursor[0] += sign * s.stretches[uintp(i + 1)]
+        cursor[1] += sign * s.stretches[uintp(i + 2)]
+
+
+@helper
+def _take_part(s: Stage, frame: Words, view: Words, played: int) -> int:
+    """Note what the frame's next part has made. After the last, returns the frame's new block."""
+    frame[uintp(DRAFT + frame[DONE])] = played
+    frame[DONE] += 1
+    if _goes_by_halves(s, view[STRETCH], view[HEIGHT]):
+        first_half = s.stretches[uintp(view[STRETCH] + records.FIRST_HALF)]
+        _move_cursors(s, first_half, 1 if frame[DONE] == 1 else -1)
+        return played if frame[DONE] == 2 else UNKNOWN
+    if frame[DONE] < CHILDREN:
+        return UNKNOWN
+    for child in range(CHILDREN):
+        s.ids[uintp(s.figures[FREE]), child] = frame[DRAFT + child]
+    return _keep_draft(s, AS_BRANCH, view[BLOCK])
+
+
+@kernel
+def _play(s: Stage, v: Views, stretch: int, block: int, height: int, corner: int) -> int:
+    x, y, wider, depth = corner, corner, 0, 0
+    while True:
+        if not views.has_room(v, s.stretches, stretch):
+            return TOO_LONG
+        view = views.view_of(v, s.stretches, s.cursors, stretch, block, height, x, y, wider)
+        played = v.words[uintp(view + PLAYED)] - 1 if view else block
+        if played == UNKNOWN:
+            s.figures[WORK_LEFT] -= 1
+            if s.figures[WORK_LEFT] < 0 or s.figures[FREE] > s.figures[FULL] or depth == DEEPEST:
+                return TOO_LONG
+            if height or _goes_by_halves(s, stretch, height):
+                frame, depth = s.stack[uintp(depth)], depth + 1
+                frame[VIEW], frame[X], frame[Y], frame[DONE] = view, x, y, 0
+            else:
+                played = _play_leaf(s, stretch, block, x, y)
+                if played == FAULT:
+                    return FAULT
+                v.words[uintp(view + PLAYED)] = played + 1
+        while played != UNKNOWN:
+            if not depth:
+                return played
+            frame = s.stack[uintp(depth - 1)]
+            played = _take_part(s, frame, v.words[frame[VIEW] :], played)
+            v.words[uintp(frame[VIEW] + PLAYED)] = played + 1
+            depth -= played != UNKNOWN
+
+        frame = s.stack[uintp(depth - 1)]
+        view, x, y, part = frame[VIEW], frame[X], frame[Y], frame[DONE]
+        stretch, block = v.words[uintp(view + STRETCH)], v.words[uintp(view + BLOCK)]
+        height, wider = v.words[uintp(view + HEIGHT)], 0
+        if _goes_by_halves(s, stretch, height):
+            stretch = s.stretches[uintp(stretch + records.FIRST_HALF + part)]
+            block = frame[DRAFT] if part else block
+        else:
+            block, height, wider = int64(s.ids[uintp(block >> 1), uintp(part)]), height - 1, view
+            x += part % BRANCH * LEAF << 2 * height
+            y += part // BRANCH * LEAF << 2 * height
 
 
 class Player:
-    """What it remembers holds until the plane is swept. It remembers about `room` blocks."""
+    """What it remembers, in about `memory` bytes, holds until the plane is swept."""
 
-    def __init__(self, plane: Plane, table: list[int], room: int) -> None:
-        self._plane, self._table, self._room = plane, table, room
-        self._played: dict[object, int] = {}
-        self._ids: dict[object, int] = {}
-        self.work = self._most_work = 0
+    def __init__(self, plane: Plane, table: NDArray[np.int16], memory: int) -> None:
+        self._plane, self._table, self._words = (
+            plane,
+            table,
+            min(memory // BYTES_A_WORD, MOST_WORDS),
+        )
+        self._records = Records()
+        self._stack = np.empty((DEEPEST, DRAFT + CHILDREN), np.int64)
+        self._tables: tuple[Views, Words] | None = None
+        self.work = 0
 
     def forget(self) -> None:
-        self._played.clear()
-        self._ids.clear()
+        self._tables = None
 
-    def _id_of(self, content: object, row: ArrayLike, kind: int) -> int:
-        """The plane's own table forgets, and a second id for a block would be played afresh."""
-        if content not in self._ids:
-            self._ids[content] = self._plane.add(row, kind)
-        return self._ids[content]
+    def _new_tables(self) -> tuple[Views, Words]:
+        words = lazy_zeros(self._words, np.int64, dense=True)
+        slots = lazy_zeros(2 * self._words // views.FEWEST_WORDS, np.int32, dense=True)
+        words[0], entries = 1, min(self._words // 8, MOST_KNOWN) + KNOWN_PROBES
+        return Views(words, slots), lazy_zeros(entries, np.int64, dense=True)
 
     def play(self, stretch: Stretch, cursors: Cursors, root: int, height: int) -> int:
-        """The root with the visits added and no head. Raises Fault or TooLong.
+        """The root with the visits added and no head, or FAULT, or TOO_LONG if it would take more
+        than a moment. What was worked out is remembered even so.
 
         The links must join up, and the root hold them all.
         """
-        if len(self._played) > self._room:
+        plane, first = self._plane, self._records.start_of(stretch)
+        if self._tables and self._tables[0].words[0] > 0.9 * self._words:
             self.forget()
-        self._most_work = self.work + min(BLOCKS_A_CALL, self._plane.room - self._plane.free)
-        everything: View = dict.fromkeys([*stretch.boxes, *stretch.bands])
-        return self._play(stretch, cursors, everything, root, height, (-origin_in(height),) * 2)
-
-    def _play(
-        self, stretch: Stretch, cursors: Cursors, wider: View, block: int, height: int, at: Point
-    ) -> int:
-        view = _view(stretch, cursors, wider, at, side_of(height))
-        if not view:
-            return block
-        key = stretch, block, height, *view.items()
-        if key not in self._played:
-            if self.work >= self._most_work:
-                raise TooLong
-            self.work += 1
-            if stretch.halves and (not height or stretch.grain > side_of(height)):
-                a, b = stretch.halves
-                new = self._play(a, cursors, view, block, height, at)
-                new = self._play(b, a.after(cursors), view, new, height, at)
-            elif height:
-                new = self._play_children(stretch, cursors, view, block, height, at)
-            else:
-                new = self._play_leaf(stretch, cursors, block, at)
-            self._played[key] = new
-        return self._played[key]
-
-    def _play_children(
-        self, stretch: Stretch, cursors: Cursors, view: View, block: int, height: int, at: Point
-    ) -> int:
-        side, old = side_of(height - 1), self._plane.ids[block >> 1].tolist()
-        corners = product(*(range(low, low + BRANCH * side, side) for low in reversed(at)))
-        new = [
-            self._play(stretch, cursors, view, child, height - 1, (x, y))
-            for child, (y, x) in zip(old, corners, strict=True)
-        ]
-        self._ids.setdefault(tuple(old), block)
-        return self._id_of(tuple(new), new, AS_BRANCH)
-
-    def _play_leaf(self, stretch: Stretch, cursors: Cursors, block: int, at: Point) -> int:
-        old = self._plane.ids[block >> 1].tobytes()[: 8 * LEAF]
-        masks = bytearray(old)
-        for x, y, visit in _visits_near(stretch, cursors, at):
-            if 0 <= x < LEAF and 0 <= y < LEAF:
-                if masks[8 * y + x] != visit % ROWS_PER_HEADING:
-                    raise Fault
-                masks[8 * y + x] = self._table[LEFT_BEHIND + visit]
-        row = np.frombuffer(masks + bytes(16), np.uint32)
-        if block % 2 == 0:
-            self._ids.setdefault(old, block)
-        return self._id_of(bytes(masks), row, AS_LEAF)
-
-
-def _visits_near(stretch: Stretch, cursors: Cursors, at: Point) -> Iterator[tuple[int, int, int]]:
-    """Of a list or a link, in order and relative to `at`: at least those in the leaf there."""
-    starts = [minus(cursors[stretch.first[0]], at)]
-    for (start, end, w), band in stretch.bands.items():
-        copies = dot(w, plus(minus(cursors[end], cursors[start]), band.slack)) // dot(w, w)
-        along = _over_block(dot(w, minus(at, cursors[start])), w, LEAF)
-        first = max(0, (along.low - band.head.high) // dot(w, w))
-        last = min(copies - 1, (along.high - band.head.low) // dot(w, w))
-        starts = [plus(starts[0], (m * w[0], m * w[1])) for m in range(first, last + 1)]
-    for x, y in starts:
-        for dx, dy, visit in stretch.visits:
-            yield x + dx, y + dy, visit
-
-
-def _over_block(value: int, slope: Point, side: int) -> Span:
-    """The values of a linear form that has this one at the block's first vertex."""
-    x, y = slope[0] * (side - 1), slope[1] * (side - 1)
-    return Span(value + min(x, 0) + min(y, 0), value + max(x, 0) + max(y, 0))
-
-
-def _view(stretch: Stretch, cursors: Cursors, wider: View, at: Point, side: int) -> View:
-    view: View = {}
-    for place in wider:
-        if isinstance(place, int):
-            if box := stretch.boxes.get(place):
-                x, y = at[0] - cursors[place][0], at[1] - cursors[place][1]
-                if box[0][0] - side < x <= box[0][1] and box[1][0] - side < y <= box[1][1]:
-                    view[place] = x, y
-        elif (band := stretch.bands.get(place)) and (met := _met(place, band, cursors, at, side)):
-            view[place] = met
-    return view
-
-
-def _met(route: Route, band: Band, cursors: Cursors, at: Point, side: int) -> object:
-    """None if the route misses the block. An end that lies well away is left out."""
-    w, from_start = route.w, minus(at, cursors[route.start])
-    aside = _over_block(cross(w, from_start), (-w[1], w[0]), side)
-    if aside.high < band.side.low or aside.low > band.side.high:
-        return None
-    head = _over_block(dot(w, from_start), w, side)
-    tail = _over_block(dot(w, minus(cursors[route.end], at)), (-w[0], -w[1]), side)
-    if head.high < band.head.low or tail.high < band.tail.low:
-        return None
-    ends = min(head.low, band.head.high), min(tail.low, band.tail.high)
-    return aside.low, head.low % dot(w, w), ends
+        seen, known = self._tables = self._tables or self._new_tables()
+        stage = Stage(
+            self._table,
+            plane.ids,
+            plane.words,
+            known,
+            self._records.words,
+            np.array([cursors[site] for site in range(len(cursors))]),
+            np.array([plane.free, plane.room - height, BLOCKS_A_CALL]),
+            self._stack,
+        )
+        played: int = _play(stage, seen, first, root, height, -origin_in(height))
+        plane.free, _, work_left = stage.figures.tolist()
+        self.work += BLOCKS_A_CALL - work_left
+        return played

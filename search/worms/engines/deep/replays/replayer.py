@@ -12,17 +12,25 @@ from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
 from wormery.search.worms.engines.deep.pacing import (
+    WINDOWS_A_NOTED_PIECE,
     WINDOWS_A_PLAYED_BLOCK,
+    WINDOWS_A_REPLAY,
     WINDOWS_A_REPLAYED_PIECE,
     Pace,
 )
 from wormery.search.worms.engines.deep.replays.history import History
-from wormery.search.worms.engines.deep.replays.playing import Fault, Player, TooLong
+from wormery.search.worms.engines.deep.replays.playing import FAULT, TOO_LONG, Player
 from wormery.search.worms.engines.deep.replays.stretches import Cursors, Stretch
+from wormery.search.worms.engines.tree import side_of
 
-BYTES_A_PLAYED_BLOCK = 600
+# The kernel works in 64 bits, and adds a few products of a word's move and the root's side.
+LARGEST_PRODUCT = 1 << 59
 MOST_TRIES, MOST_POOR_TRIES = 1000, 48
 NEVER = 1 << 62
+
+
+class TooLong(Exception):
+    """Playing it would take more than a moment."""
 
 
 def replay(
@@ -34,11 +42,13 @@ def replay(
         return 0
     old_root, old_height = plane.root, plane.height
     height = plane.height_for(_radius(stretch, cursors))
-    if plane.free + 3 * height > plane.room:
+    widest = max((abs(x) + abs(y) for _, _, (x, y) in stretch.bands), default=1)
+    if plane.free + 3 * height > plane.room or widest * side_of(height) > LARGEST_PRODUCT:
         return 0
-    try:
-        root = player.play(stretch, cursors, plane.raised(old_root, old_height, height), height)
-    except Fault:
+    root = player.play(stretch, cursors, plane.raised(old_root, old_height, height), height)
+    if root == TOO_LONG:
+        raise TooLong
+    if root == FAULT:
         return 0
     site, heading = stretch.last
     plane.replace(root, height, stretch.after(cursors)[site], heading)
@@ -72,7 +82,7 @@ class Replayer:
         self._plane, self._memo, self._budget = plane, memo, pace.budget_for_replaying
         self._whole_watch = watch
         self._history = History(table.tolist(), thresholds.site_radius)
-        self.player = Player(plane, table.tolist(), memory // BYTES_A_PLAYED_BLOCK)
+        self.player = Player(plane, table, memory)
         self._guess: list[Stretch] = []  # Its next part is last.
         self._tries = self._poor_tries = self._longest = self._length = 0
         self.pieces_replayed = 0
@@ -110,7 +120,7 @@ class Replayer:
                 self._end_try()
         except Refused:
             self.finished = True
-        return Progress(steps, work + WINDOWS_A_PLAYED_BLOCK * len(watch.pieces), stuck)
+        return Progress(steps, work + WINDOWS_A_NOTED_PIECE * len(watch.pieces), stuck)
 
     def _replay_next(self, most_steps: int) -> Progress:
         stretch, steps, before = self._guess.pop(), 0, self.player.work
@@ -127,7 +137,9 @@ class Replayer:
             self._budget += WINDOWS_A_REPLAYED_PIECE * stretch.pieces
         if not self._guess:
             self._end_try()
-        return Progress(steps, WINDOWS_A_PLAYED_BLOCK * (1 + self.player.work - before), False)
+        return Progress(
+            steps, WINDOWS_A_REPLAY + WINDOWS_A_PLAYED_BLOCK * (self.player.work - before), False
+        )
 
     def _end_try(self) -> None:
         self._tries, self._poor_tries = self._tries + 1, self._poor_tries + 1

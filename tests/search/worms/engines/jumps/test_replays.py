@@ -45,7 +45,7 @@ ONLY_REPLAYS = replace(
     pieces_between_replays=10,
     site_radius=24,
 )
-TABLE = table_for([*AT_LEFT_WALL, *AT_RIGHT_WALL]).tolist()
+TABLE = table_for([*AT_LEFT_WALL, *AT_RIGHT_WALL])
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_it_equals_the_stepper_on_long_links(replayed):
 
 
 def stretch_of(site, visits):
-    return listed(site, [128 * heading + mask for heading, mask, _ in visits], TABLE)
+    return listed(site, [128 * heading + mask for heading, mask, _ in visits], TABLE.tolist())
 
 
 def zigzag(laps, widening=0):
