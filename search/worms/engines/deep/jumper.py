@@ -45,10 +45,10 @@ class Jumper:
         replayer = self._replayer
         progress = replayer.run(most_steps, work)
         if replayer.finished:
-            self._pace.judge(
-                self._watched + replayer.vain_work,
-                WINDOWS_A_REPLAYED_PIECE * replayer.pieces_replayed,
-            )
+            cost = self._watched + replayer.vain_work
+            saved = WINDOWS_A_REPLAYED_PIECE * replayer.pieces_replayed
+            if saved <= cost:  # Or else the stall goes on: a counter often starts again.
+                self._pace.judge(cost, saved)
             self._watched, self._replayer = 0, None
         return progress
 
