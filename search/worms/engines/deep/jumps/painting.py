@@ -23,7 +23,15 @@ from wormery.search.worms.engines.deep.arena.blocks import (
     slot_for,
 )
 from wormery.search.worms.engines.deep.jumps import members, stencils
-from wormery.search.worms.engines.deep.jumps.members import BOUND, FORMS, SINCE, Members, slope
+from wormery.search.worms.engines.deep.jumps.members import (
+    BOUND,
+    FROM,
+    SINCE,
+    TO,
+    UNTIL,
+    Members,
+    slope,
+)
 from wormery.search.worms.engines.deep.jumps.stencils import Stencils
 from wormery.search.worms.engines.tree import CHILDREN, LEAF
 
@@ -100,6 +108,11 @@ def _add_arrival(
 
 
 @helper
+def _value(entry: Words, family: Words, form: int, x: int, y: int) -> int:
+    return int(entry[stencils.VALUE + form] + slope(family, form, x, y))
+
+
+@helper
 def _list_arrivals(c: Canvas, s: Stencils, m: Members, stencil: int, x: int, y: int) -> int:
     """The first visits to vertex (x, y) of a leaf, in order. Returns how many."""
     count, first = 0, s.rows[uintp(stencil), stencils.FIRST]
@@ -108,14 +121,15 @@ def _list_arrivals(c: Canvas, s: Stencils, m: Members, stencil: int, x: int, y: 
         family = m.families[uintp(entry[stencils.FAMILY])]
         in_box = members.reduced(family, entry[stencils.X] + x, entry[stencils.Y] + y)
         wanted = members.class_of(family, *in_box)
+        since, until = _value(entry, family, SINCE, x, y), _value(entry, family, UNTIL, x, y)
+        start, end = _value(entry, family, FROM, x, y), _value(entry, family, TO, x, y)
         row = m.buckets[uintp(wanted & (len(m.buckets) - 1))]
         while row:
             member = m.members[uintp(row)]
-            comes = member[members.CLASS] == wanted
-            for form in range(FORMS):
-                value = entry[stencils.VALUE + form] + slope(family, form, x, y)
-                comes &= value >= member[BOUND + form]
-            if comes:
+            # One test, since each part alone is hard to predict.
+            shortfall = (since - member[BOUND + SINCE]) | (until - member[BOUND + UNTIL])
+            shortfall |= (start - member[BOUND + FROM]) | (end - member[BOUND + TO])
+            if shortfall >= 0 and member[members.CLASS] == wanted:
                 in_leaf = slope(family, SINCE, x, y) - member[BOUND + SINCE]
                 time = entry[stencils.TIME] + in_leaf
                 count = _add_arrival(c.arrivals, count, time, i, member, in_leaf)
