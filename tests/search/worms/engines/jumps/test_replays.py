@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from functools import reduce
+from itertools import accumulate
 
 import pytest
 
@@ -25,14 +26,18 @@ from tests.search.worms.engines.jumps.test_exactness import (
     contents,
     decisions_of,
 )
+from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.deep.jumps.families import Refused
-from wormery.search.worms.engines.deep.replays import replayer
+from wormery.search.worms.engines.deep.memo import pieces
+from wormery.search.worms.engines.deep.replays import playing, replayer
 from wormery.search.worms.engines.deep.replays.chunks import Chunks
+from wormery.search.worms.engines.deep.replays.history import History
 from wormery.search.worms.engines.deep.replays.playing import Player
 from wormery.search.worms.engines.deep.replays.replayer import NEVER, replay
 from wormery.search.worms.engines.deep.replays.stretches import joined, link, listed, parts
 from wormery.search.worms.engines.stepper import Stepper
+from wormery.search.worms.engines.tree import side_of
 from wormery.search.worms.rules import Rule
 
 ONLY_REPLAYS = replace(
@@ -62,8 +67,13 @@ def replayed(monkeypatch):
     return taken
 
 
-def test_it_equals_a_plain_worm_among_eaten_edges(replayed):
-    for seed in range(0, 72, 3):
+@pytest.mark.parametrize("cramped", [False, True])
+def test_it_equals_a_plain_worm_among_eaten_edges(replayed, cramped, monkeypatch):
+    if cramped:
+        monkeypatch.setattr(playing, "BLOCKS_A_CALL", 150)
+        monkeypatch.setattr(playing, "MOST_WORDS", 4000)
+        monkeypatch.setattr(sizes, "tables_for", lambda *_: sizes.Tables(300, 64, 1 << 12, 2, 64))
+    for seed in range(cramped, 72, 3):
         walker, decisions = random_start(seed, decisions_of(POLYGON_MAKERS[seed]))
         engine = DeepEngine(walker.tree(), decisions, 1 << 28, thresholds=ONLY_REPLAYS)
         first, more = engine.steps, random.Random(seed).randint(1, 100_000)
@@ -96,8 +106,12 @@ def zigzag(laps, widening=0):
     return reduce(joined, [replace(reduce(joined, lap), pieces=1)] * laps)
 
 
-def play(walker, stretch, right=(WIDTH - 1, 0), most_steps=10**9):
+def play(walker, stretch, right=(WIDTH - 1, 0), most_steps=10**9, height=0):
     plane = plane_of(walker)
+    plane.root, plane.height = (
+        plane.raised(plane.root, plane.height, height),
+        max(height, plane.height),
+    )
     steps = replay(plane, Player(plane, TABLE, 10**6), stretch, {0: (0, 0), 1: right}, most_steps)
     return steps, walker_of(plane.tree())
 
@@ -160,6 +174,45 @@ def test_cap():
     steps = 3 * (2 * WIDTH + 2)
     assert play(strip(), zigzag(3), most_steps=steps)[0] == steps
     assert play(strip(), zigzag(3), most_steps=steps - 1) == (0, strip())
+
+
+def test_size():
+    """The tallest root that is allowed still gives the right trail."""
+    tallest = max(height for height in range(40) if side_of(height) <= replayer.LARGEST_PRODUCT)
+    assert play(strip(), zigzag(20), height=tallest) == play(strip(), zigzag(20))
+    assert play(strip(), zigzag(20), height=tallest + 1) == (0, strip())
+
+
+def watch_of(lengths, x):
+    """Of pieces that go straight on from (x, 0), each that many steps."""
+    watch = pieces.new_watch(1 << 20)
+    watch.visits[0], watch.state["piece"] = 128 * EAST, len(lengths)
+    watch.pieces[:, [pieces.END, pieces.PERIOD]] = 1
+    watch.pieces[: len(lengths) + 1, pieces.X] = list(accumulate(lengths, initial=x))
+    return watch
+
+
+def test_guesses_keep_up_with_a_counter_whose_long_carries_end_alike():
+    lengths = []
+    for count in range(3, 1 << 10):
+        lengths += [3 + (count & -count).bit_length()] + [1] * 10 + [2, 3]
+    history, now, guesses = History(TABLE.tolist(), 1 << 20), 0, 0
+    while now + 12 < len(lengths):
+        x = sum(lengths[:now])
+        history.add_watched(watch_of(lengths[now : now + 12], x), (x, 0), most_kinds=99)
+        now, guesses = now + 12, guesses + 1
+        guess = [
+            one
+            for part in history.guess()
+            for n in range(part.pieces)
+            for one in parts(part, n, n + 1)
+        ]
+        for piece, length in zip(guess, lengths[now:], strict=False):
+            if piece.moves != {0: (length, 0)}:
+                break
+            history.add(piece)
+            now += 1
+    assert guesses <= 2 * 10 + 2  # two for each doubling
 
 
 def test_a_counters_trail_has_few_distinct_chunks():
