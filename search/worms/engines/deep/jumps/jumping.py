@@ -18,7 +18,7 @@ from wormery.search.worms.engines.deep.jumps.stencils import (
     empty_stencils,
     root_stencil,
 )
-from wormery.search.worms.engines.tree import CHILDREN, side_of
+from wormery.search.worms.engines.tree import CHILDREN, LEAF, side_of
 
 # Room is counted in stencils. Small tables stay in the processor's cache, so they are tried first.
 FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM, MOST_ROOM = 1 << 11, 1 << 8, 8, 1 << 24
@@ -122,7 +122,10 @@ class Jump:
             plane.probes,
             figures=np.array([plane.free, plane.room, 0]),
             pairs=np.zeros((PAIRS_A_STENCIL * room, 2), np.int64),
-            arrivals=np.empty((painting.MOST_ARRIVALS + 1, painting.ARRIVAL_COLUMNS), np.int64),
+            arrivals=np.empty(
+                (LEAF**2, painting.MOST_ARRIVALS + 1, painting.ARRIVAL_COLUMNS), np.int64
+            ),
+            counts=np.empty(LEAF**2, np.int64),
             stack=np.empty((height + 1, painting.DRAFT + CHILDREN), np.int64),
         )
         stencils = empty_stencils(self._members, height, room, self._entries * room)

@@ -32,8 +32,8 @@ HUGE = 1 << 62
 # A family's row. The lattice of v and w is also that of (WIDTH, 0) and (SHEAR, DEPTH).
 AREA, WIDTH, SHEAR, DEPTH, FIRST_CLASS, ACROSS = range(6)
 DOWN, LEAST, MOST, FAMILY_COLUMNS = range(ACROSS + FORMS, ACROSS + 5 * FORMS, FORMS)
-# A member's row. Members whose classes share a bucket are chained by NEXT, and row 0 is none.
-BOUND, CLASS, NEXT, TURN, ORDER, VISIT, MEMBER_COLUMNS = 0, *range(FORMS, FORMS + 6)
+# A member's row. Members whose classes share a bucket lie together, up to the next bucket's first.
+BOUND, CLASS, TURN, ORDER, VISIT, MEMBER_COLUMNS = 0, *range(FORMS, FORMS + 5)
 
 
 class Members(NamedTuple):
@@ -61,14 +61,34 @@ def slope(family: Words, form: int, x: int, y: int) -> int:
     return int(family[ACROSS + form] * x + family[DOWN + form] * y)
 
 
+@helper
+def bucket_of(m: Members, member_class: int) -> int:
+    return uintp(member_class & (len(m.buckets) - 2))
+
+
+@helper
+def _sort_into_buckets(m: Members, drafts: Words) -> None:
+    for draft in range(len(drafts)):
+        m.buckets[bucket_of(m, drafts[draft, CLASS])] += 1
+    for bucket in range(1, len(m.buckets)):
+        m.buckets[bucket] += m.buckets[bucket - 1]
+    for draft in range(len(drafts)):
+        bucket = bucket_of(m, drafts[draft, CLASS])
+        m.buckets[bucket] -= 1
+        for column in range(MEMBER_COLUMNS):
+            m.members[uintp(m.buckets[bucket]), column] = drafts[draft, column]
+
+
 @kernel
-def _add_members(m: Members, table: NDArray[np.int16], visits: Any, runs: Words) -> None:
-    count = 1
+def _add_members(
+    m: Members, table: NDArray[np.int16], visits: Any, runs: Words, drafts: Words
+) -> None:
+    count = 0
     for run in range(len(runs)):
         number, x, y, first, end, longer, overrun, lap, turn = runs[run]
         family, start = m.families[number], slope(m.families[number], FROM, x, y)
         for i in range(end - first):
-            member = m.members[count]
+            member = drafts[count]
             member[BOUND + SINCE] = slope(family, SINCE, x, y) - lap * m.lap_time
             member[BOUND + UNTIL] = -member[BOUND + SINCE]
             member[BOUND + FROM] = slope(family, FROM, x, y)
@@ -80,10 +100,9 @@ def _add_members(m: Members, table: NDArray[np.int16], visits: Any, runs: Words)
             member[ORDER] = i - (member[BOUND + FROM] - start) // family[AREA] * (end - first)
             member[TURN], member[VISIT] = turn, visits[first + i]
             member[CLASS] = class_of(family, *reduced(family, x, y))
-            bucket = uintp(member[CLASS] & (len(m.buckets) - 1))
-            member[NEXT], m.buckets[bucket] = m.buckets[bucket], count
             heading = table[NEXT_ROWS + member[VISIT]] // ROWS_PER_HEADING
             x, y, count = x + DX[heading], y + DY[heading], count + 1
+    _sort_into_buckets(m, drafts)
 
 
 def members_of(
@@ -97,7 +116,7 @@ def members_of(
             for area, family in zip(areas, families, strict=True)
         )
     )
-    rows, runs, classes, count, largest = [], [], 0, 1, lap_time
+    rows, runs, classes, count, largest = [], [], 0, 0, lap_time
     for number, (area, family) in enumerate(zip(areas, families, strict=True)):
         across, down = _slopes(family, lap_time)
         lattice = _box(family.v, family.w, area)
@@ -116,10 +135,10 @@ def members_of(
     members = Members(
         np.array(rows),
         np.empty((count, MEMBER_COLUMNS), np.int64),
-        np.zeros(2 << count.bit_length(), np.int32),
+        np.zeros((2 << count.bit_length()) + 1, np.int32),
         lap_time,
     )
-    _add_members(members, table, visits, np.array(runs))
+    _add_members(members, table, visits, np.array(runs), np.empty_like(members.members))
     return members
 
 

@@ -39,7 +39,7 @@ FAULT, NO_ROOM = -1, -2
 FREE, FULL, PAIRS_MADE = range(3)
 # A row of `pairs`: a block with a stencil, and what became of it, or 0.
 KEY, PAINTED = range(2)
-# A row of `arrivals`. They are sorted by the first three columns.
+# `arrivals` has `counts` rows for each vertex of a leaf, sorted by the first three columns.
 TIME, TURN, ORDER, VISIT, ENTRY, TIME_IN_LEAF, ARRIVAL_COLUMNS = range(7)
 # A vertex has room for three visits, so the first fault is among the first four.
 MOST_ARRIVALS = 4
@@ -56,6 +56,7 @@ class Canvas(NamedTuple):
     figures: Words
     pairs: Words
     arrivals: Words
+    counts: Words
     stack: Words
 
 
@@ -91,8 +92,9 @@ def _keep_draft(c: Canvas, kind: int, block: int) -> int:
 
 @helper
 def _add_arrival(
-    arrivals: Words, count: int, time: int, entry: int, member: Words, in_leaf: int
-) -> int:
+    c: Canvas, vertex: int, time: int, entry: int, member: Words, in_leaf: int
+) -> None:
+    arrivals, count = c.arrivals[uintp(vertex)], c.counts[uintp(vertex)]
     at, when = count, (time, member[members.TURN], member[members.ORDER])
     while at:
         before = arrivals[uintp(at - 1)]
@@ -104,37 +106,38 @@ def _add_arrival(
     new = arrivals[uintp(at)]
     new[TIME], new[TURN], new[ORDER] = when
     new[VISIT], new[ENTRY], new[TIME_IN_LEAF] = member[members.VISIT], entry, in_leaf
-    return min(count + 1, MOST_ARRIVALS)
+    c.counts[uintp(vertex)] = min(count + 1, MOST_ARRIVALS)
 
 
 @helper
-def _value(entry: Words, family: Words, form: int, x: int, y: int) -> int:
-    return int(entry[stencils.VALUE + form] + slope(family, form, x, y))
+def _value(entry: Words, family: Words, form: int, y: int) -> int:
+    return int(entry[stencils.VALUE + form] + slope(family, form, 0, y))
 
 
 @helper
-def _list_arrivals(c: Canvas, s: Stencils, m: Members, stencil: int, x: int, y: int) -> int:
-    """The first visits to vertex (x, y) of a leaf, in order. Returns how many."""
-    count, first = 0, s.rows[uintp(stencil), stencils.FIRST]
-    for i in range(s.rows[uintp(stencil), stencils.END] - first):
-        entry = s.entries[uintp(first + i)]
-        family = m.families[uintp(entry[stencils.FAMILY])]
-        in_box = members.reduced(family, entry[stencils.X] + x, entry[stencils.Y] + y)
-        wanted = members.class_of(family, *in_box)
-        since, until = _value(entry, family, SINCE, x, y), _value(entry, family, UNTIL, x, y)
-        start, end = _value(entry, family, FROM, x, y), _value(entry, family, TO, x, y)
-        row = m.buckets[uintp(wanted & (len(m.buckets) - 1))]
-        while row:
-            member = m.members[uintp(row)]
-            # One test, since each part alone is hard to predict.
-            shortfall = (since - member[BOUND + SINCE]) | (until - member[BOUND + UNTIL])
-            shortfall |= (start - member[BOUND + FROM]) | (end - member[BOUND + TO])
-            if shortfall >= 0 and member[members.CLASS] == wanted:
-                in_leaf = slope(family, SINCE, x, y) - member[BOUND + SINCE]
-                time = entry[stencils.TIME] + in_leaf
-                count = _add_arrival(c.arrivals, count, time, i, member, in_leaf)
-            row = member[members.NEXT]
-    return count
+def _add_arrivals(c: Canvas, m: Members, entry: Words, number: int) -> None:
+    """Those of one family, at each vertex of a leaf."""
+    family = m.families[uintp(entry[stencils.FAMILY])]
+    width, by_x = family[members.WIDTH], family[members.ACROSS :]
+    for y in range(LEAF):
+        across, down = members.reduced(family, entry[stencils.X], entry[stencils.Y] + y)
+        first_class = members.class_of(family, 0, down)
+        since, until = _value(entry, family, SINCE, y), _value(entry, family, UNTIL, y)
+        start, end = _value(entry, family, FROM, y), _value(entry, family, TO, y)
+        for x in range(LEAF):
+            bucket = members.bucket_of(m, first_class + across)
+            for row in range(m.buckets[bucket], m.buckets[bucket + uintp(1)]):
+                member = m.members[uintp(row)]
+                # One test, since each part alone is hard to predict.
+                shortfall = (since - member[BOUND + SINCE]) | (until - member[BOUND + UNTIL])
+                shortfall |= (start - member[BOUND + FROM]) | (end - member[BOUND + TO])
+                if shortfall >= 0 and member[members.CLASS] == first_class + across:
+                    in_leaf = slope(family, SINCE, x, y) - member[BOUND + SINCE]
+                    time = entry[stencils.TIME] + in_leaf
+                    _add_arrival(c, y * LEAF + x, time, number, member, in_leaf)
+            across = across + 1 if across + 1 < width else 0
+            since, until = since + by_x[SINCE], until + by_x[UNTIL]
+            start, end = start + by_x[FROM], end + by_x[TO]
 
 
 @helper
@@ -142,13 +145,18 @@ def paint_leaf(
     c: Canvas, s: Stencils, m: Members, block: int, stencil: int, times: NDArray[np.float64] | None
 ) -> tuple[int, float]:
     """The new leaf, or FAULT and the time of the first fault, given each entry's `times`."""
+    for vertex in range(LEAF * LEAF):
+        c.counts[vertex] = 0
+    first = s.rows[uintp(stencil), stencils.FIRST]
+    for number in range(s.rows[uintp(stencil), stencils.END] - first):
+        _add_arrivals(c, m, s.entries[uintp(first + number)], number)
     draft, earliest = c.figures[FREE] * ROW_WORDS, np.inf
     for y in range(LEAF):
         line = c.words[uintp((block >> 1) * ROW_WORDS + y)]
         for x in range(LEAF):
             mask = line >> 8 * x & 0xFF
-            for n in range(_list_arrivals(c, s, m, stencil, x, y)):
-                arrival = c.arrivals[uintp(n)]
+            for n in range(c.counts[y * LEAF + x]):
+                arrival = c.arrivals[y * LEAF + x, uintp(n)]
                 if arrival[VISIT] % ROWS_PER_HEADING != mask:
                     start = 0.0 if times is None else times[arrival[ENTRY]]
                     earliest = min(earliest, start + arrival[TIME_IN_LEAF])
