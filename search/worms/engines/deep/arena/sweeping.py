@@ -68,7 +68,7 @@ def keep_reachable(
 
     Returns the new root and the first free row.
     """
-    # One for each young row: whether it is listed, and later its new row. All old rows share the first.
+    # For each young row: whether it is listed, and later its new row. Old rows share the first.
     notes = np.zeros(len(ids) - first + 1, np.uint32)
     notes[0] = 1
     rows = np.array([root >> 1])

@@ -1,7 +1,7 @@
 """The memo's hash table: for recent windows, the nine blocks left behind and the steps taken.
 
-An entry is 20 ids: the window before, the window after, and the steps as a float. Entries do not fit
-the processor's nearest caches, but their tags do, so a miss seldom reads an entry. Tag 0 is none.
+An entry is 20 ids: the window before, the window after, and the steps as a float. Entries do not
+fit the processor's nearest cache, but their tags do, so a miss seldom reads one. Tag 0 is none.
 """
 
 from numba import int64, uintp

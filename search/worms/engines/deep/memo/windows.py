@@ -52,7 +52,7 @@ ON_RIM = (_X % (SIDE - 1) == 0) | (_Y % (SIDE - 1) == 0)
 BLOCK_AT = (_Y // BRANCH * 3 + _X // BRANCH).astype(np.uint8)
 CHILD_AT = np.array([child // BRANCH * STRIDE + child % BRANCH for child in range(CHILDREN)])
 CORNER_OF = np.array([(block // 3 * STRIDE + block % 3) * BRANCH for block in range(9)])
-# The low bits of a word's two ids, and the place of the child whose bit is shifted to each position.
+# The low bits of a word's two ids. Shifted by the word's number, a bit names a child's place.
 HEAD_BITS = 1 << 32 | 1
 HEAD_AT = np.pad(CHILD_AT.reshape(ROW_WORDS, 2).T, [(0, 0), (0, 32 - ROW_WORDS)]).ravel()
 
