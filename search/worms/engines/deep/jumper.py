@@ -1,5 +1,7 @@
 """Watching the worm for laps, and jumping over those that it finds. Failing that, replaying."""
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,7 +21,8 @@ from wormery.search.worms.engines.deep.pacing import (
 from wormery.search.worms.engines.deep.replays.replayer import Replayer
 from wormery.search.worms.engines.deep.sizes import JUMP_SHARE, WATCH_SHARE
 
-LEG_MEMO_ENTRIES = 1 << 13
+LEG_MEMO_ENTRIES = 1 << 12
+CLEAR_RUNS_FOR_HOPE = 3
 
 
 class Jumper:
@@ -31,6 +34,8 @@ class Jumper:
         self._watched = 0
         self.memo = Memo(plane, table, LEG_MEMO_ENTRIES, probes=1)
         self._replayer: Replayer | None = None
+        # By a lap's pieces: how many jumps in a row have gone on until a leg ran out.
+        self._clear_runs = Counter[int]()
         self.endless = False
 
     def forget(self) -> None:
@@ -67,6 +72,7 @@ class Jumper:
         if lap:
             jumped, cost, saved = self._jump(lap, most_steps - steps)
             steps, work = steps + jumped, work + cost
+            watch.state["familiar"] = len(lap.pieces) if saved > cost else 0
         self._watched += work
         in_vain = not saved and (self._watched >= pace.watch_length or pieces.is_full(watch))
         if in_vain and pace.is_stalled:
@@ -84,7 +90,13 @@ class Jumper:
         except Refused:
             return 0, WINDOWS_A_TRY, 0
         fewest_laps = -(-self._pace.thresholds.fewest_legs_jumped // len(lap.pieces))
-        laps = jump.make(most_steps, fewest_laps)
+        kind = len(lap.pieces)
+        laps = jump.make(
+            most_steps, fewest_laps, hopeful=self._clear_runs[kind] >= CLEAR_RUNS_FOR_HOPE
+        )
+        self._clear_runs[kind] = (
+            self._clear_runs[kind] + 1 if laps == jump.most_laps(most_steps) else 0
+        )
         self.endless |= jump.endless
         work = WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
         steps = jump.steps(laps)

@@ -22,7 +22,7 @@ class Thresholds:
     memo_between_glances: int = 1 << 22
     glance: int = 1 << 16
     # Each a power of two. Shorter legs count as part of a corner, which can bring out a lap.
-    shortest_legs: tuple[int, ...] = (64, 64, 64, 256, 64, 2048)
+    shortest_legs: tuple[int, ...] = (32, 64, 64, 256, 64, 2048)
     fewest_pieces_seen: int = 12
     fewest_legs_jumped: int = 64
     # Replaying is slow to start, so it is for long stalls, and may cost as much as the memo has.

@@ -57,11 +57,25 @@ class Jump:
     def steps(self, laps: int) -> int:
         return sum(family.steps(laps) for family in self._families)
 
-    def make(self, most_steps: int, fewest_laps: int) -> int:
-        """Jump as far as can be done exactly. Returns the number of laps."""
-        limit = most_steps
+    def most_laps(self, limit: int) -> int:
+        """At most `limit`, and not so many that a leg shrinks past nothing."""
         for family in self._families:
             limit = family.most_laps(limit)
+        return limit
+
+    def make(self, most_steps: int, fewest_laps: int, *, hopeful: bool = False) -> int:
+        """Jump as far as can be done exactly. Returns the number of laps.
+
+        If `hopeful`, it first tries all the laps that the legs allow, and so may save scouting.
+        """
+        limit = self.most_laps(most_steps)
+        if (
+            hopeful
+            and limit >= fewest_laps
+            and self.steps(limit) <= most_steps
+            and self.take(limit)
+        ):
+            return limit
         laps = self._within(most_steps, self._scout(limit, self._plane.height))
         height = self._height_for(laps)
         if height > self._plane.height:
@@ -77,7 +91,7 @@ class Jump:
 
     def take(self, laps: int) -> bool:
         """Jump exactly that many laps, unless they have a fault or do not fit in memory."""
-        if any(family.most_laps(laps) < laps for family in self._families):
+        if self.most_laps(laps) < laps:
             return False
         height = self._height_for(laps)
         root = self._paint(laps, height)
@@ -92,7 +106,8 @@ class Jump:
         laps = ENDLESS_FACTOR * areas * side_of(self._height_for(1))
         height = self._height_for(laps)
         return (
-            all(family.growth >= 0 and family.most_laps(laps) == laps for family in self._families)
+            all(family.growth >= 0 for family in self._families)
+            and self.most_laps(laps) == laps
             and height <= TALLEST_ENDLESS_CHECK
             and self._paint(laps, height) >= 0
         )

@@ -26,12 +26,13 @@ FIRST, END, PERIOD, OVERRUN, CORNER, LEG, CYCLE, X = range(8)
 Y, COLUMNS = X + LIMBS, X + 2 * LIMBS
 
 REPEATS_OF_A_LEG = 3
-# A wrong guess at a long lap costs as much as watching very many, so it needs more evidence.
+# A wrong guess at a long lap costs as much as watching very many, so it needs more evidence,
+# unless it is `familiar`: as long as the last lap that was jumped.
 FEWEST_LAPS, PIECES_FOR_ANOTHER_LAP, MOST_LAPS_WANTED = 3, 8, 24
 NEAR, NEAR_A_PIECE = 48, 8
 
 STATE = np.dtype(
-    [(name, np.int64) for name in ("noted", "piece", "shortest_leg", "next_try", "lap")]
+    [(name, np.int64) for name in ("noted", "piece", "shortest_leg", "next_try", "lap", "familiar")]
 )
 
 
@@ -148,7 +149,8 @@ def find_lap(watch: Watch) -> int:
             stretch = _stretch_with_lap(watch.pieces, count, lap)
             if stretch >= FEWEST_LAPS * lap and stretch > longest:
                 best, longest = lap, stretch
-    if not best or longest // best < min(best // PIECES_FOR_ANOTHER_LAP, MOST_LAPS_WANTED):
+    wanted = min(best // PIECES_FOR_ANOTHER_LAP, MOST_LAPS_WANTED)
+    if not best or (longest // best < wanted and best != watch.state.familiar):
         return 0
     for last in range(count - best, count):
         watch.pieces[last, CYCLE] = _cycle(watch, last, best, longest // best - 1)
