@@ -22,7 +22,8 @@ class Thresholds:
     memo_between_glances: int = 1 << 22
     glance: int = 1 << 16
     # Each a power of two. Shorter legs count as part of a corner, which can bring out a lap.
-    shortest_legs: tuple[int, ...] = (32, 64, 64, 256, 64, 2048)
+    shortest_legs: tuple[int, ...] = (64, 64, 64, 256, 64, 2048)
+    shortest_leg_after_a_gain: int = 32  # The next polygon may start small, and is seen sooner.
     fewest_pieces_seen: int = 12
     fewest_legs_jumped: int = 64
     # Replaying is slow to start, so it is for long stalls, and may cost as much as the memo has.
@@ -35,6 +36,7 @@ class Thresholds:
 
 
 USUAL = Thresholds()
+LARGE_GAIN = 8
 WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
 WINDOWS_A_NOTED_PIECE, WINDOWS_A_REPLAY, WINDOWS_A_PLAYED_BLOCK = 1000, 5000, 3
 WINDOWS_A_REPLAYED_PIECE = 30
@@ -55,6 +57,7 @@ class Pace:
         self._memo_in_stall = 0
         self._spell = 0  # What is left of it, after `memo_due` and a glance.
         self._needed = 0  # What recent jumps have cost. The same laps often come again.
+        self._has_gained = False
         self._doubt = thresholds.most_doubt / 4
 
     @property
@@ -68,6 +71,8 @@ class Pace:
     @property
     def shortest_leg(self) -> int:
         choices = self.thresholds.shortest_legs
+        if self._has_gained:
+            return min(choices[0], self.thresholds.shortest_leg_after_a_gain)
         return choices[0 if self._spell else self._failures % len(choices)]
 
     @property
@@ -81,7 +86,8 @@ class Pace:
     def judge(self, cost: int, saved: int) -> None:
         """Say how a watch ended."""
         self.jumps += saved > 0
-        self._needed = max(3 * self._needed // 4, cost if saved > 8 * cost else 0)
+        self._has_gained = saved > LARGE_GAIN * cost
+        self._needed = max(3 * self._needed // 4, cost * self._has_gained)
         if saved > cost:
             self._failures = self._spell = self._memo_in_stall = 0
             self._doubt = max(self._doubt / 4, self.thresholds.least_doubt)
