@@ -1,7 +1,5 @@
 """Watching the worm for laps, and jumping over those that it finds. Failing that, replaying."""
 
-from collections import Counter
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -35,7 +33,7 @@ class Jumper:
         self.memo = Memo(plane, table, LEG_MEMO_ENTRIES, probes=1)
         self._replayer: Replayer | None = None
         # By a lap's pieces: how many jumps in a row have gone on until a leg ran out.
-        self._clear_runs = Counter[int]()
+        self._clear_runs: dict[int, int] = {}
         self.endless = False
 
     def forget(self) -> None:
@@ -50,10 +48,10 @@ class Jumper:
         replayer = self._replayer
         progress = replayer.run(most_steps, work)
         if replayer.finished:
-            cost = self._watched + replayer.vain_work
-            saved = WINDOWS_A_REPLAYED_PIECE * replayer.pieces_replayed
-            if saved <= cost:  # Or else the stall goes on: a counter often starts again.
-                self._pace.judge(cost, saved)
+            # A counter often starts again, so a replay that has paid leaves the stall as it is.
+            if not replayer.has_paid:
+                saved = WINDOWS_A_REPLAYED_PIECE * replayer.pieces_replayed
+                self._pace.judge(self._watched + replayer.vain_work, saved)
             self._watched, self._replayer = 0, None
         return progress
 
@@ -90,13 +88,10 @@ class Jumper:
         except Refused:
             return 0, WINDOWS_A_TRY, 0
         fewest_laps = -(-self._pace.thresholds.fewest_legs_jumped // len(lap.pieces))
-        kind = len(lap.pieces)
-        laps = jump.make(
-            most_steps, fewest_laps, hopeful=self._clear_runs[kind] >= CLEAR_RUNS_FOR_HOPE
-        )
-        self._clear_runs[kind] = (
-            self._clear_runs[kind] + 1 if laps == jump.most_laps(most_steps) else 0
-        )
+        clear_runs = self._clear_runs.pop(len(lap.pieces), 0)
+        laps = jump.make(most_steps, fewest_laps, hopeful=clear_runs >= CLEAR_RUNS_FOR_HOPE)
+        if laps == jump.most_laps(most_steps):
+            self._clear_runs[len(lap.pieces)] = clear_runs + 1
         self.endless |= jump.endless
         work = WINDOWS_A_TRY + WINDOWS_A_STENCIL * jump.stencils_made
         steps = jump.steps(laps)

@@ -80,6 +80,7 @@ class Replayer:
     ) -> None:
         self._thresholds = thresholds = pace.thresholds
         self._plane, self._memo, self._budget = plane, memo, pace.budget_for_replaying
+        self._gain = 0  # The work saved, less the work done.
         self._whole_watch = watch
         self._history = History(table.tolist(), thresholds.site_radius)
         self.player = Player(plane, table, memory)
@@ -100,9 +101,14 @@ class Replayer:
             self._replay_next(most_steps) if self._guess else self._watch_on(most_steps, work)
         )
         self.vain_work += progress.work
-        self._budget -= progress.work
-        self.finished |= self._budget < 0
+        self._gain -= progress.work
+        self.finished |= self._budget + self._gain < 0
         return progress
+
+    @property
+    def has_paid(self) -> bool:
+        """For itself, and for the watch that would come before another."""
+        return self._gain > self._thresholds.longest_watch
 
     def _watch_on(self, most_steps: int, work: int) -> Progress:
         watch, history, thresholds = self._watch, self._history, self._thresholds
@@ -134,12 +140,11 @@ class Replayer:
         if steps:
             self._history.add(stretch)
             self._length += stretch.pieces
-            self._budget += WINDOWS_A_REPLAYED_PIECE * stretch.pieces
+            self._gain += WINDOWS_A_REPLAYED_PIECE * stretch.pieces
         if not self._guess:
             self._end_try()
-        return Progress(
-            steps, WINDOWS_A_REPLAY + WINDOWS_A_PLAYED_BLOCK * (self.player.work - before), False
-        )
+        work = WINDOWS_A_REPLAY + WINDOWS_A_PLAYED_BLOCK * (self.player.work - before)
+        return Progress(steps, work, False)
 
     def _end_try(self) -> None:
         self._tries, self._poor_tries = self._tries + 1, self._poor_tries + 1

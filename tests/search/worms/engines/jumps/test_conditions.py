@@ -130,6 +130,21 @@ def test_ground(at):
     assert jump.make(10**9, 1) == 10
 
 
+@pytest.mark.parametrize(
+    "speck, most_steps, laps", [((99, 0), 10**9, 20), ((7, 21), 10**9, 10), ((99, 0), 170, 2)]
+)
+def test_a_hopeful_jump_goes_no_further(speck, most_steps, laps):
+    """The right wall closes in, so the legs allow 20 laps."""
+    results = []
+    for hopeful in False, True:
+        walker = strip(narrowing=2)
+        walker.masks[speck] = 2
+        jump, plane = jump_for(walker, zigzag(right_shift=(-2, 2)))
+        assert jump.make(most_steps, 1, hopeful=hopeful) == laps
+        results.append(walker_of(plane.tree()))
+    assert results[0] == results[1]
+
+
 # A path that crosses itself at its first vertex. It ends on its second one.
 FIRST_PASS, SECOND_PASS = 1 << 4 | 1 << 0, 1 << 1 | 1 << 5
 OPEN = [(1, 0, 0), (0, 0, 2), (2, 0, 4), (4, FIRST_PASS, 5), (5, 0, 1)]
