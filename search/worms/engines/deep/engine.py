@@ -50,7 +50,7 @@ class DeepEngine(Engine):
         plane.load(
             tree, tables.garbage_rows, tables.known_entries, tables.probes, tables.young_entries
         )
-        self._memo = Memo(plane, self._table, tables.memo_entries, plane.probes)
+        self._memo = Memo(plane, self._table, tables.memo_entries, tables.memo_probes)
         self._jumper: Jumper | None = None
 
     def _run(self, cap: int) -> bool:

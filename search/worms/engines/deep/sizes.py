@@ -24,6 +24,10 @@ class Tables(NamedTuple):
     probes: int
     young_entries: int = 0
 
+    @property
+    def memo_probes(self) -> int:
+        return 1 if self.young_entries else self.probes
+
 
 # Noting takes every step, so it has no use for a memo.
 NOTING_TABLES = Tables(1 << 18, 2, 1 << 16, probes=1)

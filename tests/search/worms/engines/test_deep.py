@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies
 
@@ -10,6 +11,8 @@ from wormery.search.worms.engines.base import OutOfMemory
 from wormery.search.worms.engines.checkpoint import Checkpoint, decode
 from wormery.search.worms.engines.choosing import Worm
 from wormery.search.worms.engines.deep import sizes
+from wormery.search.worms.engines.deep.arena.blocks import AS_LEAF, ROW_WORDS, make_known
+from wormery.search.worms.engines.deep.arena.plane import YOUNG_PROBES
 from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.rules import Rule
@@ -124,3 +127,18 @@ def test_a_worm_changes_engine_when_its_lattice_fills(digits, tree_wanted, monke
     assert worm.advance(cap) == stepper.follow(Rule(digits), cap)
     assert state(worm.engine) == state(stepper)
     assert isinstance(worm.engine, DeepEngine) or (digits != "215" and not tree_wanted)
+
+
+@pytest.mark.parametrize("gap", range(1, 9))
+def test_two_blocks_do_not_oust_each_other_for_ever(gap):
+    """They come by turns, `gap` rows apart, to slots that others have filled."""
+    contents = [3, 4, *[1, 2] * 100]
+    arena = np.zeros(((len(contents) + 1) * gap, ROW_WORDS), np.int64)
+    known = np.zeros(YOUNG_PROBES + 1, np.int64)
+    for number, content in enumerate(contents, start=1):
+        row = number * gap
+        arena[row] = content
+        make_known(arena.ravel(), row, row + 1, AS_LEAF, known, YOUNG_PROBES)
+    rows = known[known != 0] & 0xFFFFFFFF
+    assert sorted(arena[rows, 0]) == [1, 2]
+    assert max(rows) < 50 * gap

@@ -9,8 +9,9 @@ An id is twice the row, plus one if the head is in the block. Id 0 is the empty 
 height. A leaf's head word is 0, or HEAD_HERE + 64 * heading + 8 * y + x.
 Its mark is 0, except while a leg is watched.
 
-Repeats are found through a hash table that may forget: after `probes` tries a newcomer takes
-another's slot. Forgetting costs a second id for the same content, never a wrong result.
+Repeats are found through a hash table that may forget: after `probes` tries a newcomer takes one
+of those slots. Forgetting costs a second id for the same content, never a wrong result. The slot
+is drawn by lot, or two blocks of a leg could oust each other for ever, and the memo never help.
 """
 
 import numpy as np
@@ -66,7 +67,8 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
         if row >> 32 == 0 and same_rows(arena, row, free):
             return row
         if slot == first + probes - 1 or not entry:
-            known[uintp(slot)] = tag | free
+            any_slot = first + slot_for(free * MIXERS[1], probes)
+            known[uintp(any_slot if entry else slot)] = tag | free
             return free
         slot += 1
 

@@ -33,6 +33,7 @@ TALLEST = 3 + next(height for height in range(999) if origin_in(height) > MOST_S
 # A stop closes every frame, and each may add nine blocks past the mark.
 SPARE_ROWS = 12 * TALLEST
 MIDDLE_CHILD = BRANCH + 1
+YOUNG_PROBES = 2
 
 
 class Head(NamedTuple):
@@ -75,7 +76,10 @@ class Plane:
         self.replace(2 * (self.free - 1), len(tree.levels), tree.position, tree.heading)
         self.old, self.full = tree.blocks, min(self.room, tree.blocks + garbage_rows)
         if young_entries:
-            self.known, self.probes = lazy_zeros(young_entries + 1, np.int64, dense=True), 1
+            self.known, self.probes = (
+                lazy_zeros(young_entries + YOUNG_PROBES, np.int64, dense=True),
+                YOUNG_PROBES,
+            )
 
     def unload(self) -> Tree:
         del self.known, self._known_old
