@@ -67,7 +67,7 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
         if row >> 32 == 0 and same_rows(arena, row, free):
             return row
         if slot == first + probes - 1 or not entry:
-            any_slot = first + slot_for(free * MIXERS[1], probes)
+            any_slot = first + slot_for(free * free * MIXERS[1], probes)
             known[uintp(any_slot if entry else slot)] = tag | free
             return free
         slot += 1
