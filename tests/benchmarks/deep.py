@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.deep PEER
 
-PEER is worms3x3 from github.com/lightln2/paterson-worms. It takes no cap, so it runs until it
-first reports 10^11 steps or more, and `wormery run` then goes to exactly the step reported.
+PEER is worms3x3 from github.com/lightln2/paterson-worms, built with MAP_LOG_SIZE = 27, at which it
+takes 8 GB and not 14. It takes no cap, so it runs until it first reports 10^11 steps or more, and
+`wormery run` then goes to exactly the step reported.
 Times are CPU seconds of whole processes, with Numba's cache warm.
 """
 
