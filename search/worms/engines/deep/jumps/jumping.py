@@ -24,6 +24,7 @@ from wormery.search.worms.engines.tree import CHILDREN, LEAF, side_of
 FIRST_ROOM, FIRST_ROOM_A_FAMILY, MORE_ROOM, MOST_ROOM = 1 << 11, 1 << 8, 8, 1 << 24
 PAIRS_A_STENCIL, BYTES_A_STENCIL, BYTES_AN_ENTRY, BYTES_A_MEMBER = 4, 250, 80, 1000
 FEWEST_ENTRIES, MOST_ENTRIES = 4, 16  # for each stencil
+STAGE = 8
 # Laps that have no fault in this many times the root's side have none at all: docs/deep.md.
 ENDLESS_FACTOR = 1 << 90
 TALLEST_ENDLESS_CHECK = 300
@@ -76,10 +77,9 @@ class Jump:
             and self.take(limit)
         ):
             return limit
-        laps = self._within(most_steps, self._scout(limit, self._plane.height))
-        height = self._height_for(laps)
-        if height > self._plane.height:
-            laps = self._scout(laps, height)
+        laps = self._scout_ahead(limit, most_steps)
+        if laps is None:
+            laps = self._scout_by_stages(self._within(most_steps, limit))
         if limit == most_steps and self.steps(laps + 1) > most_steps:
             self.endless = self.is_endless()
         while laps >= fewest_laps:
@@ -146,20 +146,46 @@ class Jump:
         stencils = empty_stencils(self._members, height, room, self._entries * room)
         return Workspace(canvas, stencils, root)
 
-    def _finish_with(self, space: Workspace, had_room: bool) -> bool:
+    def _finish_with(self, space: Workspace, had_room: bool, most_room: int) -> bool:
         """Returns whether to try again, in more room."""
         self._plane.free = int(space.canvas.figures[painting.FREE])
         self.stencils_made += int(space.stencils.figures[STENCILS_MADE])
-        if had_room or self._room == self._most_room or self._plane.free > self._plane.room:
+        if had_room or self._room >= most_room or self._plane.free > self._plane.room:
             return False
-        self._room = min(MORE_ROOM * self._room, self._most_room)
+        self._room = min(MORE_ROOM * self._room, most_room)
         return True
 
-    def _scout(self, laps: int, height: int) -> int:
+    def _scout_ahead(self, limit: int, most_steps: int) -> int | None:
+        """About how many laps have no fault. None if finding out would take much room."""
+        room = min(MORE_ROOM * self._room, self._most_room)
+        laps = self._scout(limit, self._plane.height, room, has_end=False)
+        if laps is None:
+            return None
+        laps = self._within(most_steps, laps)
+        height = self._height_for(laps)
+        if height > self._plane.height:
+            return self._scout(laps, height, room, has_end=False)
+        return laps
+
+    def _scout_by_stages(self, limit: int) -> int:
+        """Laps with no end overlap in ever more ways, mostly long after the first fault. Their
+        stencils may not fit where those of a few times as many laps as the last stage's do.
+        """
+        laps = 0
+        while laps < limit:
+            stage = min(STAGE * max(laps, STAGE), limit)
+            found = self._scout(stage, self._height_for(stage), self._most_room, has_end=True)
+            if found != stage:
+                return max(laps, found or 0)
+            laps = stage
+        return laps
+
+    def _scout(self, laps: int, height: int, most_room: int, *, has_end: bool) -> int | None:
         """About how many of these laps have no fault inside a root of that height."""
         lap_time = self._members.lap_time
         while self._has_rows_for(height):
-            canvas, stencils, root = self._scouted = self._workspace(height)
+            self._scouted = None  # Or it would be held while the next is filled.
+            canvas, stencils, root = space = self._workspace(height)
             pairs = len(canvas.pairs)
             scout = scouting.Scout(
                 np.empty(pairs),
@@ -167,16 +193,21 @@ class Jump:
                 np.empty(2 * len(stencils.entries)),
                 np.empty(pairs),
             )
-            stencil, limit = self._root_stencil(stencils, None), float(laps * lap_time)
+            stencil = self._root_stencil(stencils, laps if has_end else None)
+            limit = float(laps * lap_time)
             time, had_room = scouting.first_fault(
                 canvas, stencils, self._members, scout, root, stencil, limit
             )
-            if not self._finish_with(self._scouted, had_room):
-                if time >= limit:
-                    return laps
-                time = max(time, 0)
-                return min(laps, (int(time) - int(2 * scouting.BLUR * time)) // lap_time)
-        return 0
+            if self._finish_with(space, had_room, most_room):
+                continue
+            if not had_room:
+                return None
+            self._scouted = None if has_end else space
+            if time >= limit:
+                return laps
+            time = max(time, 0)
+            return min(laps, (int(time) - int(2 * scouting.BLUR * time)) // lap_time)
+        return None
 
     def _paint(self, laps: int, height: int) -> int:
         """The first painting starts from the stencils and leaves that scouting has made."""
@@ -187,7 +218,7 @@ class Jump:
             canvas, stencils, root = space
             stencil = self._root_stencil(stencils, laps)
             painted: int = painting.paint(canvas, stencils, self._members, root, stencil)
-            if not self._finish_with(space, painted != NO_ROOM):
+            if not self._finish_with(space, painted != NO_ROOM, self._most_room):
                 return painted
             space = None
         return FAULT
