@@ -84,11 +84,15 @@ def test_it_equals_a_plain_worm_among_eaten_edges():
     assert jumps > 100
 
 
-def test_painting_accepts_just_the_laps_that_a_plain_worm_takes(monkeypatch):
+@pytest.mark.parametrize("by_stages", [False, True])
+def test_painting_accepts_just_the_laps_that_a_plain_worm_takes(by_stages, monkeypatch):
     """Every guess is judged, the wrong ones too."""
+    if by_stages:
+        monkeypatch.setattr(Jump, "_scout_ahead", lambda *_: None)
+        monkeypatch.setattr(jumping, "STAGE", 2)
     make, outcomes, most = Jump.make, Counter(), 12
 
-    def judged(jump, *limits):
+    def judged(jump, *limits, hopeful):
         plane, table = jump._plane, jump._table.tolist()
         exits = {visit: table[NEXT_ROWS + visit] // 128 for visit in range(ROWS) if table[visit]}
         root, height, walker = plane.root, plane.height, walker_of(plane.tree())
@@ -99,7 +103,7 @@ def test_painting_accepts_just_the_laps_that_a_plain_worm_takes(monkeypatch):
             assert jump.take(len(after))
             assert walker_of(plane.tree()) == after[-1]
             plane.root, plane.height = root, height
-        laps = make(jump, *limits)
+        laps = make(jump, *limits, hopeful=hopeful)
         assert laps == len(after) or len(after) == most or jump.steps(laps + 1) > limits[0]
         return laps
 
@@ -113,7 +117,9 @@ def test_painting_accepts_just_the_laps_that_a_plain_worm_takes(monkeypatch):
 @pytest.mark.parametrize("fault", ["scouting sees nothing", "little room", "no room"])
 def test_poor_guesses_and_lack_of_room_change_nothing(fault, monkeypatch):
     if fault == "scouting sees nothing":
-        monkeypatch.setattr(Jump, "_scout", lambda _, laps, height: min(laps, 1000))
+        monkeypatch.setattr(
+            Jump, "_scout_ahead", lambda jump, laps, cap: jump._within(cap, min(laps, 1000))
+        )
     else:
         monkeypatch.setattr(jumping, "FIRST_ROOM", 4)
         monkeypatch.setattr(jumping, "FIRST_ROOM_A_FAMILY", 0)
