@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from wormery.search.kernels import helper
+from wormery.search.kernels import address_of, helper
 
 # Casts for kernels. An unsigned index spares Numba's check for a negative one.
 signed: Any = np.int64
@@ -85,9 +85,8 @@ _define_operator(operator.rshift, "lshr")
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, lanes: int) -> Any:
-    words = context.make_array(signature.args[0])(context, builder, arguments[0]).data
-    pointer = ir.VectorType(WORD, lanes).as_pointer()
-    return builder.bitcast(builder.gep(words, [arguments[1]]), pointer)
+    words, index, *_ = arguments
+    return address_of(context, builder, signature.args[0], words, index, ir.VectorType(WORD, lanes))
 
 
 def _loader(lanes: int) -> Any:

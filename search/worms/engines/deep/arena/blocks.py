@@ -25,6 +25,8 @@ ROW_BYTES = 64
 HEAD_WORD, MARK_WORD = 6, 7
 HEAD_HERE = 1 << 9
 AS_LEAF, AS_BRANCH = 1, 2
+# A kernel's `figures` begin with the first free row, and the last that it may fill.
+FREE, FULL, OTHER_FIGURES = range(3)
 # Not a tuple: indexing one is a jump table, which keeps LLVM from unrolling a loop.
 MIXERS = np.array([pow(0x2545F4914F6CDD1D, power, 1 << 63) for power in range(1, 10)])
 
@@ -71,6 +73,14 @@ def intern(arena: Words, free: int, kind: int, known: Words, probes: int) -> int
             known[uintp(any_slot if entry else slot)] = tag | free
             return free
         slot += 1
+
+
+@helper
+def keep_draft(arena: Words, figures: Words, kind: int, known: Words, probes: int) -> int:
+    """The id of the draft in row `figures[FREE]`, which has no head. If it is new, it stays."""
+    row = intern(arena, figures[FREE], kind, known, probes)
+    figures[FREE] += row == figures[FREE]
+    return int(2 * row)
 
 
 @kernel

@@ -76,10 +76,8 @@ class Plane:
         self.replace(2 * (self.free - 1), len(tree.levels), tree.position, tree.heading)
         self.old, self.full = tree.blocks, min(self.room, tree.blocks + garbage_rows)
         if young_entries:
-            self.known, self.probes = (
-                lazy_zeros(young_entries + YOUNG_PROBES, np.int64, dense=True),
-                YOUNG_PROBES,
-            )
+            self.probes = YOUNG_PROBES
+            self.known = lazy_zeros(young_entries + self.probes, np.int64, dense=True)
 
     def unload(self) -> Tree:
         del self.known, self._known_old

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wormery.search.worms.engines.deep.arena.blocks import FREE
 from wormery.search.worms.engines.deep.arena.plane import Plane
 from wormery.search.worms.engines.deep.jumps import painting, scouting
 from wormery.search.worms.engines.deep.jumps.families import Refused, families_of, heading_at
@@ -148,7 +149,7 @@ class Jump:
 
     def _finish_with(self, space: Workspace, had_room: bool, most_room: int) -> bool:
         """Returns whether to try again, in more room."""
-        self._plane.free = int(space.canvas.figures[painting.FREE])
+        self._plane.free = int(space.canvas.figures[FREE])
         self.stencils_made += int(space.stencils.figures[STENCILS_MADE])
         if had_room or self._room >= most_room or self._plane.free > self._plane.room:
             return False

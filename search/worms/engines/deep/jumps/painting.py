@@ -15,10 +15,13 @@ from wormery.search.worms.engines.base import LEFT_BEHIND, ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.blocks import (
     AS_BRANCH,
     AS_LEAF,
+    FREE,
+    FULL,
     MIXERS,
+    OTHER_FIGURES,
     ROW_WORDS,
     Words,
-    intern,
+    keep_draft,
     same_rows,
     slot_for,
 )
@@ -36,7 +39,7 @@ from wormery.search.worms.engines.deep.jumps.stencils import Stencils
 from wormery.search.worms.engines.tree import CHILDREN, LEAF
 
 FAULT, NO_ROOM = -1, -2
-FREE, FULL, PAIRS_MADE = range(3)
+PAIRS_MADE = OTHER_FIGURES
 # A row of `pairs`: a block with a stencil, and what became of it, or 0.
 KEY, PAINTED = range(2)
 # `arrivals` has `counts` rows for each vertex of a leaf, sorted by the first three columns.
@@ -85,9 +88,7 @@ def _keep_draft(c: Canvas, kind: int, block: int) -> int:
     """The id of the draft in the first free row, which `block` has become."""
     if same_rows(c.words, c.figures[FREE], block >> 1):
         return block
-    row = intern(c.words, c.figures[FREE], kind, c.known, c.probes)
-    c.figures[FREE] += row == c.figures[FREE]
-    return int(2 * row)
+    return keep_draft(c.words, c.figures, kind, c.known, c.probes)
 
 
 @helper

@@ -111,7 +111,7 @@ class History:
 
     def _after_last_novelty(self, whole: Stretch) -> list[int]:
         """A counter's longest carry yet is followed by all that followed the longest before it."""
-        if self._novelties[1:][-1:] != [whole.pieces]:
+        if len(self._novelties) < 2 or self._novelties[-1] != whole.pieces:
             return []
         last, reach = self._novelties[-2], len(self._latest)
         near = range(last - reach, min(last + reach, whole.pieces))

@@ -15,9 +15,13 @@ from wormery.search.worms.engines.base import LEFT_BEHIND, ROWS_PER_HEADING
 from wormery.search.worms.engines.deep.arena.blocks import (
     AS_BRANCH,
     AS_LEAF,
+    FREE,
+    FULL,
+    OTHER_FIGURES,
     ROW_WORDS,
     Words,
     intern,
+    keep_draft,
 )
 from wormery.search.worms.engines.deep.arena.plane import Plane
 from wormery.search.worms.engines.deep.replays import records, views
@@ -31,7 +35,7 @@ BYTES_A_WORD, MOST_WORDS = 10, 1 << 30
 KNOWN_PROBES, MOST_KNOWN = 32, 1 << 21
 DEEPEST = 1000
 FAULT, TOO_LONG, UNKNOWN = -3, -2, -1
-FREE, FULL, WORK_LEFT = range(3)
+WORK_LEFT = OTHER_FIGURES
 # A row of `stack`: an open view, where its block lies, and what its halves or children have made.
 VIEW, X, Y, DONE, DRAFT = range(5)
 
@@ -55,9 +59,7 @@ class Stage(NamedTuple):
 def _keep_draft(s: Stage, kind: int, block: int) -> int:
     """The id of the draft in the first free row, which `block` has become."""
     intern(s.arena, block >> 1, kind, s.known, KNOWN_PROBES)
-    row = intern(s.arena, s.figures[FREE], kind, s.known, KNOWN_PROBES)
-    s.figures[FREE] += row == s.figures[FREE]
-    return int(2 * row)
+    return keep_draft(s.arena, s.figures, kind, s.known, KNOWN_PROBES)
 
 
 @helper
@@ -77,9 +79,8 @@ def _play_leaf(s: Stage, stretch: int, block: int, left: int, top: int) -> int:
     """A list or a link. Returns the new leaf, or FAULT."""
     record, draft = s.stretches[stretch:], s.figures[FREE] * ROW_WORDS
     for word in range(ROW_WORDS):
-        s.arena[uintp(draft + word)] = s.arena[uintp((block >> 1) * ROW_WORDS + word)] * (
-            word < LEAF
-        )
+        old = s.arena[uintp((block >> 1) * ROW_WORDS + word)]
+        s.arena[uintp(draft + word)] = old if word < LEAF else 0
     start = s.cursors[record[records.SITE]]
     left, top, first, end = left - start[0], top - start[1], 0, 1
     # A link's last place is its route. A list's is its site, whose w is zero.
@@ -174,11 +175,8 @@ class Player:
     """What it remembers, in about `memory` bytes, holds until the plane is swept."""
 
     def __init__(self, plane: Plane, table: NDArray[np.int16], memory: int) -> None:
-        self._plane, self._table, self._words = (
-            plane,
-            table,
-            min(memory // BYTES_A_WORD, MOST_WORDS),
-        )
+        self._plane, self._table = plane, table
+        self._words = min(memory // BYTES_A_WORD, MOST_WORDS)
         self._records = Records()
         self._stack = np.empty((DEEPEST, DRAFT + CHILDREN), np.int64)
         self._tables: tuple[Views, Words] | None = None

@@ -51,12 +51,8 @@ def over_block(value: int, by_x: int, by_y: int, side: int) -> tuple[int, int]:
 @helper
 def _meet(place: Words, cursors: Words, x: int, y: int, side: int, meeting: Words) -> bool:
     """False if the place misses the block. The end of a link that lies well away is left out."""
-    start, end, wx, wy = (
-        cursors[uintp(place[FROM])],
-        cursors[uintp(place[TO])],
-        place[WX],
-        place[WY],
-    )
+    start, end = cursors[uintp(place[FROM])], cursors[uintp(place[TO])]
+    wx, wy = place[WX], place[WY]
     dx, dy = x - start[0], y - start[1]
     if place[FROM] == place[TO]:
         meeting[1], meeting[2], meeting[3], meeting[4] = dx, dy, 0, 0
