@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wormery.search.errors import WormeryError
-from wormery.search.worms.engines.tree import CHILDREN, LEAF, Tree
+from wormery.search.worms.engines.tree import CHILDREN, FROZEN, LEAF, Tree
 from wormery.search.worms.grid import ALL_EATEN
 from wormery.search.worms.rules import Decision, digits_of
 
 MAGIC = b"wormery checkpoint\n"
-VERSION = 1
+VERSION = 2
 DIGEST_BYTES = 32
 ALIGNMENT = 8
 
@@ -39,6 +39,7 @@ class Checkpoint:
                 "decisions": self.decisions,
                 "position": self.tree.position,
                 "heading": self.tree.heading,
+                "unmarked": self.tree.unmarked,
                 "blocks": [len(self.tree.leaves), *map(len, self.tree.levels)],
             }
         ).encode()
@@ -59,14 +60,17 @@ def decode(data: bytes) -> Checkpoint:
     try:
         start = data.index(b"\n", len(MAGIC)) + 1
         header = json.loads(data[len(MAGIC) : start])
-        if header["version"] != VERSION:
-            raise BadCheckpoint(f"has format {header['version']}, and this release reads {VERSION}")
+        if header["version"] not in range(1, VERSION + 1):
+            raise BadCheckpoint(
+                f"has format {header['version']}, and this release reads up to {VERSION}"
+            )
         leaf_count, *counts = header["blocks"]
         end = start + leaf_count * LEAF * LEAF
         leaves = np.frombuffer(body[start:end], np.uint8).reshape(-1, LEAF, LEAF)
         branches = np.frombuffer(body[end:], "<u4").reshape(sum(counts), CHILDREN)
         x, y = header["position"]
-        tree = Tree(leaves, np.split(branches, np.cumsum(counts)[:-1]), (x, y), header["heading"])
+        levels = np.split(branches, np.cumsum(counts)[:-1])
+        tree = Tree(leaves, levels, (x, y), header["heading"], header.get("unmarked", 0))
         decisions = tuple(Decision(*decision) for decision in header["decisions"])
         if not _is_well_formed(tree):
             raise ValueError
@@ -79,7 +83,7 @@ def _is_well_formed(tree: Tree) -> bool:
     """The kernels make no bounds checks, so nothing may point outside its table."""
     counts = [len(tree.leaves), *map(len, tree.levels)]
     return bool(
-        tree.leaves.max() <= ALL_EATEN
+        tree.leaves.max() <= FROZEN + ALL_EATEN
         and all(level.max() < count for level, count in zip(tree.levels, counts, strict=False))
         and tree.heading in range(6)
         and all(0 <= at + tree.origin[0] < tree.side for at in tree.position)

@@ -5,10 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from wormery.search.worms.grid import ALL_EATEN
+
 LEAF = 6
 BRANCH = 4
 CHILDREN = BRANCH * BRANCH
 WIDEST_INT64_SIDE = 2**30
+FROZEN = 64  # is added to the mask of a vertex that the worm passes without marking
 
 
 def side_of(height: int) -> int:
@@ -35,12 +38,16 @@ class Tree:
 
     Block 0 of every height is the empty one, and the root is the last block of the last level.
     The edge that the head arrived by is marked only at its other end.
+
+    A FROZEN vertex has the mask that it had when it was frozen. Each visit since is one of the
+    `unmarked` steps.
     """
 
     leaves: NDArray[np.uint8]
     levels: list[NDArray[np.uint32]]
     position: tuple[int, int]
     heading: int
+    unmarked: int = 0
 
     @property
     def blocks(self) -> int:
@@ -59,17 +66,20 @@ class Tree:
         """Where the plane's (0, 0) lies in the root."""
         return (origin_in(len(self.levels)),) * 2
 
+    @property
+    def has_frozen(self) -> bool:
+        return bool(self.leaves.max() >= FROZEN)
+
     def eaten_at_head(self) -> int:
         children, x, y = way_to(self.position, len(self.levels))
         block = -1
         for level, child in zip(reversed(self.levels), children, strict=True):
             block = level[block, child]
-        return int(self.leaves[block, y, x])
+        return int(self.leaves[block, y, x]) % FROZEN
 
     def steps(self) -> int:
-        return (
-            self._total(np.bitwise_count(self.leaves).sum(axis=(1, 2), dtype=np.uint8)) + 1
-        ) // 2
+        ends = np.bitwise_count(self.leaves & ALL_EATEN).sum(axis=(1, 2), dtype=np.uint8)
+        return (self._total(ends) + 1) // 2 + self.unmarked
 
     def vertices(self) -> int:
         return self._total(np.count_nonzero(self.leaves, axis=(1, 2))) + (not self.eaten_at_head())

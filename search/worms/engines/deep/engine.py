@@ -1,6 +1,7 @@
 """The deep engine: the memo and the jumper take turns on one plane, which is tidied as it fills."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,8 +11,16 @@ from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.arena.plane import Plane
 from wormery.search.worms.engines.deep.memo import leaves
 from wormery.search.worms.engines.deep.memo.running import Memo, Progress
-from wormery.search.worms.engines.deep.pacing import USUAL, Pace, Thresholds
-from wormery.search.worms.engines.tree import Tree, side_of
+from wormery.search.worms.engines.deep.pacing import (
+    USUAL,
+    WINDOWS_A_THAWING,
+    Moment,
+    Pace,
+    Thresholds,
+)
+from wormery.search.worms.engines.deep.wires.passages import open_passages, passages_of
+from wormery.search.worms.engines.deep.wires.thawing import thaw_head
+from wormery.search.worms.engines.tree import FROZEN, Tree, side_of
 from wormery.search.worms.grid import situation_at
 from wormery.search.worms.rules import Decision
 
@@ -36,7 +45,7 @@ class DeepEngine(Engine):
     ) -> None:
         super().__init__(leaves.STRIDE, decisions, noting=noting)
         self.steps = tree.steps()
-        self.collections = 0
+        self.collections = self.freezings = self.thawings = 0
         self.pace = Pace(thresholds)
         self._memory = memory
         self._plane = Plane(sizes.most_rows(memory), tree.blocks)
@@ -52,6 +61,10 @@ class DeepEngine(Engine):
         )
         self._memo = Memo(plane, self._table, tables.memo_entries, tables.memo_probes)
         self._jumper: Jumper | None = None
+        self._stall: Moment | None = None
+        self._blocks_at_next_try = 0
+        if plane.has_frozen:
+            open_passages(self._table)
 
     def _run(self, cap: int) -> bool:
         work = WINDOWS_A_CALL
@@ -62,7 +75,10 @@ class DeepEngine(Engine):
             progress = self._take_turn(cap - self.steps, work)
             self.steps, work = self.steps + progress.steps, work - progress.work
             if progress.stuck:
-                return True
+                if self._plane.head().eaten < FROZEN:
+                    return True
+                thaw_head(self._plane, passages_of(self._table))
+                self.thawings, work = self.thawings + 1, work - WINDOWS_A_THAWING
         return False
 
     def _take_turn(self, most_steps: int, work: int) -> Progress:
@@ -102,8 +118,26 @@ class DeepEngine(Engine):
         self._memo.forget()
         if self._jumper:
             self._jumper.forget()
+        self._review_stall()
         least_garbage = min(tables.garbage_rows, plane.room // 8)
         return plane.old < min(0.7 * tables.known_entries, plane.room - least_garbage)
+
+    def _review_stall(self) -> None:
+        """Try freezing whenever the blocks that a stall has made have doubled."""
+        plane, stall, thresholds = self._plane, self._stall, self.pace.thresholds
+        if not stall or stall.gains != self.pace.gains:
+            self._stall = Moment(self.pace.gains, self.steps, plane.root, plane.height, plane.old)
+            self._blocks_at_next_try = plane.old + thresholds.blocks_before_freezing
+        elif plane.old >= self._blocks_at_next_try and self.steps > thresholds.narrowest_zone**2:
+            from wormery.search.worms.engines.deep.wires.rewinding import Rewinder
+
+            rewinder = Rewinder(
+                plane, self._table, self._memo, self._tables.garbage_rows, thresholds
+            )
+            if rewinder.freeze(stall, self.steps):
+                self._stall = self._jumper = None
+                self.freezings += 1
+            self._blocks_at_next_try = 2 * plane.old - stall.blocks
 
     def _collect(self) -> None:
         del self._memo, self._jumper
@@ -117,7 +151,10 @@ class DeepEngine(Engine):
     @property
     def situation(self) -> int:
         head = self._plane.head()
-        return situation_at(head.eaten, head.heading)
+        return situation_at(head.eaten % FROZEN, head.heading)
 
     def tree(self) -> Tree:
-        return self._plane.tree()
+        tree = self._plane.tree()
+        if not self._plane.has_frozen:
+            return tree
+        return replace(tree, unmarked=self.steps - tree.steps())

@@ -5,6 +5,7 @@ costs are counted in windows, not in seconds, so a run does the same on any mach
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -33,13 +34,30 @@ class Thresholds:
     pieces_between_replays: int = 192
     most_kinds_of_piece: int = 1500
     site_radius: int = 1 << 16
+    # A frozen zone is very slow to cross the wrong way, so freezing is a last resort.
+    blocks_before_freezing: int = 1 << 21  # made in one stall
+    narrowest_zone: int = 1 << 20
+    margin_of_zone: int = 64
+    survey: int = 1 << 21
+    longest_catching_up: int = 1 << 24
+    share_of_blocks_remade: float = 0.25
 
 
 USUAL = Thresholds()
 LARGE_GAIN = 8
 WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
 WINDOWS_A_NOTED_PIECE, WINDOWS_A_REPLAY, WINDOWS_A_PLAYED_BLOCK = 1000, 5000, 3
-WINDOWS_A_REPLAYED_PIECE = 30
+WINDOWS_A_REPLAYED_PIECE, WINDOWS_A_THAWING = 30, 10_000
+
+
+class Moment(NamedTuple):
+    """Of a plane that has just been swept. `gains` is how many stalls had ended."""
+
+    gains: int
+    steps: int
+    root: int
+    height: int
+    blocks: int
 
 
 def memo_cost(laps: int, legs: int, steps: int) -> int:
@@ -53,7 +71,7 @@ class Pace:
     def __init__(self, thresholds: Thresholds) -> None:
         self.thresholds = thresholds
         self.memo_due = thresholds.memo_before_watching
-        self.jumps = self._failures = 0
+        self.jumps = self.gains = self._failures = 0
         self._memo_in_stall = 0
         self._spell = 0  # What is left of it, after `memo_due` and a glance.
         self._needed = 0  # What recent jumps have cost. The same laps often come again.
@@ -89,6 +107,7 @@ class Pace:
         self._has_gained = saved > LARGE_GAIN * cost
         self._needed = max(3 * self._needed // 4, cost * self._has_gained)
         if saved > cost:
+            self.gains += 1
             self._failures = self._spell = self._memo_in_stall = 0
             self._doubt = max(self._doubt / 4, self.thresholds.least_doubt)
         elif not self._spell:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wormery.search.kernels import lazy_zeros
 from wormery.search.worms.engines.deep.arena.blocks import (
@@ -50,6 +50,7 @@ class Plane:
 
     root: int
     height: int
+    has_frozen: bool
 
     def __init__(self, room: int, least_rows: int) -> None:
         self.room, rows = room, max(room, least_rows) + SPARE_ROWS
@@ -62,6 +63,7 @@ class Plane:
         """Without `young_entries`, one table knows both old and young blocks."""
         self.probes = self._old_probes = probes
         self.known = self._known_old = lazy_zeros(known_entries + probes, np.int64, dense=True)
+        self.has_frozen = tree.has_frozen
         self.ids[: tree.blocks] = 0
         self.free = len(tree.leaves)
         self.ids[: self.free].view(np.uint8).reshape(-1, 8, 8)[:, :LEAF, :LEAF] = tree.leaves
@@ -103,6 +105,25 @@ class Plane:
         head = HEAD_HERE | heading << 6 | y << 3 | x
         self.root = mark_head(self.ids, self.words, self.free, root, np.array(children), head)
         self.height, self.free = height, self.free + height + 1
+
+    def add(self, row: ArrayLike) -> int:
+        """The id of a new block, which has no head."""
+        self.ids[self.free], self.free = row, self.free + 1
+        return 2 * (self.free - 1)
+
+    def headless(self, value: int | None = None) -> int:
+        """A root with no head. The vertex that the head is at may be given a new value."""
+        children, x, y = way_to(self.head().position, self.height)
+        rows = [self.ids[self.root >> 1].copy()]
+        for child in children:
+            rows.append(self.ids[rows[-1][child] >> 1].copy())
+        leaf = rows.pop().view(np.uint8).reshape(8, 8)
+        leaf[LEAF:], leaf[y, x] = 0, leaf[y, x] if value is None else value
+        block = self.add(leaf.ravel().view(np.uint32))
+        for row, child in zip(rows[::-1], children[::-1], strict=True):
+            row[child] = block
+            block = self.add(row)
+        return block
 
     def take_window(self, window: NDArray[np.uint32]) -> None:
         """Take the 3x3 blocks that have become of the root and the emptiness round it."""

@@ -63,6 +63,8 @@ class Memo:
         plane, frames = self._plane, self._machine.frames
         root, height = plane.root, plane.height
         # Steps are counted in floats. Where those round, aim short and count the edges instead.
+        if plane.has_frozen:  # Then edges may be eaten unmarked.
+            most_steps = min(most_steps, EXACT_FLOAT - 1)
         budget = float(most_steps) if most_steps < EXACT_FLOAT else most_steps * ROUNDING_MARGIN
         state, counted, work_left = leaves.RUNNING, 0.0, work
         while state == leaves.RUNNING and plane.height <= tallest:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from wormery.search.worms.engines.base import NEXT_ROWS, ROWS_PER_HEADING, SHIFT
 from wormery.search.worms.engines.deep.jumps.families import Refused
 from wormery.search.worms.engines.deep.jumps.points import Point, copies_in, cross, dot, minus, plus
+from wormery.search.worms.engines.tree import FROZEN
 from wormery.search.worms.grid import MOVES
 
 Cursors = dict[int, Point]
@@ -98,6 +99,8 @@ def listed(site: int, visits: list[int], table: list[int]) -> Stretch:
     for visit in visits:
         if visit // ROWS_PER_HEADING != heading or not table[SHIFT + visit]:
             raise Refused("the headings do not join up")
+        if visit & FROZEN:
+            raise Refused("a replay counts its steps by the edges that it marks")
         placed.append((*at, visit))
         heading = table[NEXT_ROWS + visit] // ROWS_PER_HEADING
         at = plus(at, MOVES[heading])

@@ -1,0 +1,70 @@
+"""Freezing the wires and crossings of the blocks that lie well inside a convex zone."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wormery.search.worms.engines.deep.arena.plane import Plane
+from wormery.search.worms.engines.deep.jumps.families import Refused
+from wormery.search.worms.engines.deep.jumps.points import Point, cross, minus
+from wormery.search.worms.engines.deep.wires.passages import Passages
+from wormery.search.worms.engines.deep.wires.zones import width_of
+from wormery.search.worms.engines.tree import BRANCH, FROZEN, origin_in, side_of
+
+# Blocks on the zone's border are opened only while about this many fit along it.
+MOST_BLOCKS_ACROSS = 1 << 16
+
+Side = tuple[int, int, int]  # Inside it, a x + b y + c is not negative.
+
+
+def frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int) -> int:
+    """It has no head. Raises Refused if the plane has no room."""
+    values = np.arange(2 * FROZEN, dtype=np.uint8)
+    values[list(passages)] += FROZEN
+    finest = width_of(zone) // MOST_BLOCKS_ACROSS
+
+    def keep(row: NDArray[np.uint32] | list[int]) -> int:
+        if plane.free >= plane.room:
+            raise Refused("there is no room to freeze")
+        return plane.add(row)
+
+    @cache
+    def whole(block: int, height: int) -> int:
+        row = plane.ids[block >> 1]
+        if not block:
+            return block
+        if not height:
+            return keep(values[row.view(np.uint8)].view(np.uint32))
+        return keep([whole(child, height - 1) for child in row.tolist()])
+
+    def part(block: int, height: int, x: int, y: int, sides: list[Side]) -> int:
+        cutting, size = [], side_of(height)
+        for a, b, c in sides:
+            least = a * x + b * y + c + (min(a, 0) + min(b, 0)) * size
+            if least + (abs(a) + abs(b)) * size < 0:
+                return block
+            if least < 0:
+                cutting.append((a, b, c))
+        if not cutting:
+            return whole(block, height)
+        if not height or size <= BRANCH * finest:
+            return block
+        size //= BRANCH
+        return keep(
+            [
+                part(child, height - 1, x + n % BRANCH * size, y + n // BRANCH * size, cutting)
+                for n, child in enumerate(plane.ids[block >> 1].tolist())
+            ]
+        )
+
+    corner = -origin_in(plane.height)
+    return part(plane.headless(), plane.height, corner, corner, _sides(zone, margin))
+
+
+def _sides(zone: list[Point], margin: int) -> list[Side]:
+    sides = []
+    for start, end in zip(zone, zone[1:] + zone[:1], strict=True):
+        dx, dy = along = minus(end, start)
+        sides.append((-dy, dx, -cross(along, start) - margin * (abs(dx) + abs(dy))))
+    return sides
