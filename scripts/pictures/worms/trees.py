@@ -13,7 +13,7 @@ from wormery.scripts.pictures.style import TONES, Style, ramp
 from wormery.scripts.pictures.worms.brushes import spray
 from wormery.scripts.pictures.worms.canvas import FAINTEST, TINY, Shading, Sums, blank_sums, shade
 from wormery.scripts.pictures.worms.frame import Y_AXIS, Frame, Points, on_plane
-from wormery.search.worms.engines.tree import BRANCH, LEAF, Tree, side_of
+from wormery.search.worms.engines.tree import BRANCH, FROZEN, LEAF, Tree, side_of
 
 BLOCKS_A_BATCH = 1 << 13
 CHILD_CORNERS = on_plane(np.arange(BRANCH), np.arange(BRANCH)[:, None]).ravel()
@@ -23,7 +23,10 @@ AXIS_CONTRAST = 12
 
 # By a vertex's mask: whether it was visited, and its eaten edges on each of the three axes.
 VERTEX_COUNTS = np.array(
-    [[mask > 0, *((mask & 0b1001 << axis).bit_count() for axis in range(3))] for mask in range(64)],
+    [
+        [mask > 0, *((mask & 0b1001 << axis).bit_count() for axis in range(3))]
+        for mask in range(2 * FROZEN)
+    ],
     np.uint8,
 )
 

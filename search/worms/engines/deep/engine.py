@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,6 @@ from wormery.search.worms.engines.deep.memo.running import Memo, Progress
 from wormery.search.worms.engines.deep.pacing import (
     USUAL,
     WINDOWS_A_THAWING,
-    Moment,
     Pace,
     Thresholds,
 )
@@ -29,6 +28,14 @@ if TYPE_CHECKING:
 
 WINDOWS_A_CALL = 1 << 18
 NOTED_STEPS_A_CALL = 1 << 17
+
+
+class Stall(NamedTuple):
+    """How things stood at the plane's bookmark, after the last jump that paid."""
+
+    gains: int
+    steps: int
+    blocks: int
 
 
 class DeepEngine(Engine):
@@ -61,8 +68,7 @@ class DeepEngine(Engine):
         )
         self._memo = Memo(plane, self._table, tables.memo_entries, tables.memo_probes)
         self._jumper: Jumper | None = None
-        self._stall: Moment | None = None
-        self._blocks_at_next_try = 0
+        self._begin_stall()
         if plane.has_frozen:
             open_passages(self._table)
 
@@ -74,6 +80,8 @@ class DeepEngine(Engine):
             self._tidy(cap)
             progress = self._take_turn(cap - self.steps, work)
             self.steps, work = self.steps + progress.steps, work - progress.work
+            if self.pace.gains != self._stall.gains:
+                self._begin_stall()
             if progress.stuck:
                 if self._plane.head().eaten < FROZEN:
                     return True
@@ -118,25 +126,26 @@ class DeepEngine(Engine):
         self._memo.forget()
         if self._jumper:
             self._jumper.forget()
-        self._review_stall()
+        if plane.old >= self._blocks_at_next_try:
+            self._try_freezing()
         least_garbage = min(tables.garbage_rows, plane.room // 8)
         return plane.old < min(0.7 * tables.known_entries, plane.room - least_garbage)
 
-    def _review_stall(self) -> None:
-        """Try freezing whenever the blocks that a stall has made have doubled."""
-        plane, stall, thresholds = self._plane, self._stall, self.pace.thresholds
-        if not stall or stall.gains != self.pace.gains:
-            self._stall = Moment(self.pace.gains, self.steps, plane.root, plane.height, plane.old)
-            self._blocks_at_next_try = plane.old + thresholds.blocks_before_freezing
-        elif plane.old >= self._blocks_at_next_try and self.steps > thresholds.narrowest_zone**2:
-            from wormery.search.worms.engines.deep.wires.rewinding import Rewinder
+    def _begin_stall(self) -> None:
+        plane = self._plane
+        plane.bookmark = plane.root, plane.height
+        self._stall = Stall(self.pace.gains, self.steps, plane.old)
+        self._blocks_at_next_try = plane.old + self.pace.thresholds.blocks_before_freezing
 
-            rewinder = Rewinder(
-                plane, self._table, self._memo, self._tables.garbage_rows, thresholds
-            )
-            if rewinder.freeze(stall, self.steps):
-                self._stall = self._jumper = None
-                self.freezings += 1
+    def _try_freezing(self) -> None:
+        from wormery.search.worms.engines.deep.wires.rewinding import Rewinder
+
+        plane, stall, garbage_rows = self._plane, self._stall, self._tables.garbage_rows
+        rewinder = Rewinder(plane, self._table, self._memo, garbage_rows, self.pace.thresholds)
+        if rewinder.freeze(self.steps - stall.steps, plane.old - stall.blocks):
+            self.freezings, self._jumper = self.freezings + 1, None
+            self._begin_stall()
+        else:
             self._blocks_at_next_try = 2 * plane.old - stall.blocks
 
     def _collect(self) -> None:

@@ -5,7 +5,6 @@ costs are counted in windows, not in seconds, so a run does the same on any mach
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -48,16 +47,6 @@ LARGE_GAIN = 8
 WINDOWS_A_TRY, WINDOWS_A_STENCIL = 1000, 10
 WINDOWS_A_NOTED_PIECE, WINDOWS_A_REPLAY, WINDOWS_A_PLAYED_BLOCK = 1000, 5000, 3
 WINDOWS_A_REPLAYED_PIECE, WINDOWS_A_THAWING = 30, 10_000
-
-
-class Moment(NamedTuple):
-    """Of a plane that has just been swept. `gains` is how many stalls had ended."""
-
-    gains: int
-    steps: int
-    root: int
-    height: int
-    blocks: int
 
 
 def memo_cost(laps: int, legs: int, steps: int) -> int:

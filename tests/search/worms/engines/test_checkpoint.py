@@ -34,8 +34,8 @@ def test_any_flipped_bit_or_cut_is_noticed(data, draws):
 
 
 def test_a_later_format_is_named(data):
-    with pytest.raises(BadCheckpoint, match="format 2"):
-        decode(signed(data[:-32].replace(b'"version": 1', b'"version": 2')))
+    with pytest.raises(BadCheckpoint, match="format 3"):
+        decode(signed(data[:-32].replace(b'"version": 2', b'"version": 3')))
 
 
 def test_a_child_that_does_not_exist_is_refused(data):

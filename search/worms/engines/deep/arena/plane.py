@@ -51,6 +51,7 @@ class Plane:
     root: int
     height: int
     has_frozen: bool
+    bookmark: tuple[int, int]  # an earlier root and its height, which sweeps keep too
 
     def __init__(self, room: int, least_rows: int) -> None:
         self.room, rows = room, max(room, least_rows) + SPARE_ROWS
@@ -76,6 +77,7 @@ class Plane:
         make_known(self.words, 1, len(tree.leaves), AS_LEAF, self.known, probes)
         make_known(self.words, len(tree.leaves), self.free, AS_BRANCH, self.known, probes)
         self.replace(2 * (self.free - 1), len(tree.levels), tree.position, tree.heading)
+        self.bookmark = self.root, self.height
         self.old, self.full = tree.blocks, min(self.room, tree.blocks + garbage_rows)
         if young_entries:
             self.probes = YOUNG_PROBES
@@ -87,15 +89,11 @@ class Plane:
 
     def sweep(self, garbage_rows: int) -> None:
         """Drop the young blocks that are not in use. The others become old."""
-        if self.root >> 1 >= self.old:
-            self.root, self.old = keep_reachable(
-                self.ids[: self.free],
-                self.old,
-                self.root,
-                self.height,
-                self._known_old,
-                self._old_probes,
-            )
+        roots = np.array([self.root, self.raised(*self.bookmark, self.height)], np.uint32)
+        self.old = keep_reachable(
+            self.ids[: self.free], self.old, roots, self.height, self._known_old, self._old_probes
+        )
+        self.root, self.bookmark = int(roots[0]), (int(roots[1]), self.height)
         self.known[:] = 0
         self.free, self.full = self.old, min(self.room, self.old + garbage_rows)
 

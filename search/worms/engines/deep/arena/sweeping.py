@@ -61,23 +61,20 @@ def _make_old(
     return free
 
 
-def keep_reachable(
-    ids: Ids, first: int, root: int, height: int, known: Words, probes: int
-) -> tuple[int, int]:
-    """Of the rows from `first`, move down those that `root` uses, and merge repeats.
+def keep_reachable(ids: Ids, first: int, roots: Ids, height: int, known: Words, probes: int) -> int:
+    """Of the rows from `first`, move down those that `roots` use, and merge repeats.
 
-    Returns the new root and the first free row.
+    Renumbers `roots`, and returns the first free row.
     """
     # For each young row: whether it is listed, and later its new row. Old rows share the first.
     notes = np.zeros(len(ids) - first + 1, np.uint32)
     notes[0] = 1
-    rows = np.array([root >> 1])
-    levels = [(rows, ids[rows])]
-    for _ in range(height):
-        children = levels[-1][1].ravel()
+    children, levels = roots, []
+    for _ in range(height + 1):
         rows = np.empty(len(children) + 1, np.uint32)
         rows = rows[: _list_young(children, first, notes, rows)]
         levels.append((rows, ids.take(rows, axis=0)))
+        children = levels[-1][1].ravel()
     free, kind, arena = first, AS_LEAF, ids.ravel().view(np.int64)
     for rows, blocks in reversed(levels):
         if kind == AS_BRANCH:
@@ -85,4 +82,5 @@ def keep_reachable(
         kept = np.empty(len(rows), np.uint32)
         free = _make_old(blocks.ravel().view(np.int64), kind, arena, free, known, probes, kept)
         notes[rows - first + 1], kind = kept, AS_BRANCH
-    return 2 * int(kept[0]) + 1, free
+    _renumber(roots, first, notes)
+    return free

@@ -50,3 +50,8 @@ def open_passages(table: Table) -> None:
             row = heading * ROWS_PER_HEADING + mask
             table[row + FROZEN :: ROWS] = table[row::ROWS]
             table[LEFT_BEHIND + row + FROZEN] = mask + FROZEN
+
+
+def is_crossing(mask: int) -> bool:
+    """Of one that may be frozen."""
+    return mask.bit_count() == 2

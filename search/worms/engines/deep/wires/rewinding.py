@@ -12,11 +12,12 @@ from wormery.search.worms.engines.deep.jumps.points import Point
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.running import Memo
-from wormery.search.worms.engines.deep.pacing import Moment, Thresholds
+from wormery.search.worms.engines.deep.pacing import Thresholds
 from wormery.search.worms.engines.deep.wires.freezing import frozen_root
 from wormery.search.worms.engines.deep.wires.passages import (
     Passages,
     Table,
+    is_crossing,
     open_passages,
     passages_of,
 )
@@ -35,31 +36,36 @@ class Rewinder(NamedTuple):
     garbage_rows: int
     thresholds: Thresholds
 
-    def freeze(self, start: Moment, steps: int) -> bool:
-        """The plane is at step `steps`, and stays there. False if it is left just as it was."""
-        plane, passages = self.plane, passages_of(self.table)
-        before = plane.root, plane.height, plane.has_frozen
-        most_kept = (plane.old - start.blocks) * self.thresholds.share_of_blocks_remade
+    def freeze(self, steps: int, blocks: int) -> bool:
+        """The stall began at the plane's bookmark, and has had so many steps and new blocks.
+
+        The plane ends at the step that it is at now. False if it is left just as it was.
+        """
+        plane, thresholds, passages = self.plane, self.thresholds, passages_of(self.table)
+        if not any(map(is_crossing, passages)):
+            return False
+        before = plane.root, plane.height, plane.bookmark, plane.has_frozen
         try:
-            zone = self._survey(start, steps - start.steps, passages)
-            plane.root, plane.height, plane.has_frozen = start.root, start.height, True
+            zone = self._survey(steps, passages)
+            plane.root, plane.height = plane.bookmark
             head = plane.head()
-            root = frozen_root(plane, passages, zone, self.thresholds.margin_of_zone)
+            root = frozen_root(plane, passages, zone, thresholds.margin_of_zone)
             plane.replace(root, plane.height, head.position, head.heading)
+            plane.has_frozen = True
             open_passages(self.table)
             self._sweep()
-            self._catch_up(steps - start.steps, plane.old + most_kept)
+            self._catch_up(steps, plane.old + blocks * thresholds.share_of_blocks_remade)
             return True
         except Refused:
-            plane.root, plane.height, plane.has_frozen = before
+            plane.root, plane.height, plane.bookmark, plane.has_frozen = before
             return False
         finally:
             self._sweep()
 
-    def _survey(self, start: Moment, most_steps: int, passages: Passages) -> list[Point]:
+    def _survey(self, most_steps: int, passages: Passages) -> list[Point]:
         watch = pieces.new_watch(WATCH_BYTES)
         pieces.restart(watch, self.thresholds.shortest_legs[0], NEVER)
-        self.plane.root, self.plane.height = start.root, start.height
+        self.plane.root, self.plane.height = self.plane.bookmark
         self._run(most_steps, self.thresholds.survey, self.plane.room, watch)
         zone = watched_zone(watch, passages)
         if len(zone) < 3 or width_of(zone) < self.thresholds.narrowest_zone:

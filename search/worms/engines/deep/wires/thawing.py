@@ -33,7 +33,7 @@ def _is_eaten(plane: Plane, passages: Passages, root: int, start: Place) -> bool
     def follow(block: int, height: int, place: Place) -> Place | bool:
         """Where the wire leaves a block; or if it ends there, the answer."""
         (x, y, heading), row = place, plane.ids[block >> 1]
-        while 0 <= min(x, y) and max(x, y) < side_of(height):
+        while 0 <= x < side_of(height) and 0 <= y < side_of(height):
             if height:
                 (column, x), (line, y) = (divmod(at, size := side_of(height - 1)) for at in (x, y))
                 found = follow(int(row[line * BRANCH + column]), height - 1, (x, y, heading))

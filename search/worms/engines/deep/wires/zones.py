@@ -8,7 +8,7 @@ from wormery.search.worms.engines.deep.jumps.laps import start_of
 from wormery.search.worms.engines.deep.jumps.points import Point, cross, minus
 from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import Watch
-from wormery.search.worms.engines.deep.wires.passages import Passages
+from wormery.search.worms.engines.deep.wires.passages import Passages, is_crossing
 
 
 def watched_zone(watch: Watch, passages: Passages) -> list[Point]:
@@ -25,7 +25,7 @@ def watched_zone(watch: Watch, passages: Passages) -> list[Point]:
 def _crosses(word: list[int], passages: Passages) -> bool:
     visits = [divmod(visit, ROWS_PER_HEADING) for visit in word]
     return all(heading in passages.get(mask, ()) for heading, mask in visits) and any(
-        mask.bit_count() == 2 for _, mask in visits
+        is_crossing(mask) for _, mask in visits
     )
 
 
