@@ -1,5 +1,6 @@
 """The deep engine: the memo and the jumper take turns on one plane, which is tidied as it fills."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,6 +26,8 @@ from wormery.search.worms.rules import Decision
 
 if TYPE_CHECKING:
     from wormery.search.worms.engines.deep.jumper import Jumper
+
+log = logging.getLogger(__name__)
 
 WINDOWS_A_CALL = 1 << 18
 NOTED_STEPS_A_CALL = 1 << 17
@@ -143,6 +146,7 @@ class DeepEngine(Engine):
         plane, stall, garbage_rows = self._plane, self._stall, self._tables.garbage_rows
         rewinder = Rewinder(plane, self._table, self._memo, garbage_rows, self.pace.thresholds)
         if rewinder.freeze(self.steps - stall.steps, plane.old - stall.blocks):
+            log.debug("worm %s: froze a zone of wires at step %d", self.rule, self.steps)
             self.freezings, self._jumper = self.freezings + 1, None
             self._begin_stall()
         else:
