@@ -27,6 +27,7 @@ BASES = ((0x14A3ED7EF41BBEDA, 0x1C5D22D39E336333), (0x011A762B07AFA66A, 0x0EE837
 
 def tree_shape(tree: Tree) -> Shape:
     """Equal for two trees of the same edges, up to the symmetries of the grid."""
+    assert not tree.has_frozen  # It would not show all of its edges.
     reach = cache(tree.reach)
     forms = []
     for (xx, xy), (yx, yy) in zip(images(1, 0), images(0, 1), strict=True):

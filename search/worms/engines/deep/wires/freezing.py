@@ -25,6 +25,8 @@ def frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int
     finest = width_of(zone) // MOST_BLOCKS_ACROSS
 
     def keep(row: NDArray[np.uint32] | list[int]) -> int:
+        if not np.any(row):
+            return 0  # Under any other id, a sweep would let two heights share it.
         if plane.free >= plane.room:
             raise Refused("there is no room to freeze")
         return plane.add(row)
@@ -32,8 +34,6 @@ def frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int
     @cache
     def whole(block: int, height: int) -> int:
         row = plane.ids[block >> 1]
-        if not block:
-            return block
         if not height:
             return keep(values[row.view(np.uint8)].view(np.uint32))
         return keep([whole(child, height - 1) for child in row.tolist()])
@@ -48,7 +48,7 @@ def frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int
                 cutting.append((a, b, c))
         if not cutting:
             return whole(block, height)
-        if not height or size <= BRANCH * finest:
+        if not block or not height or size <= BRANCH * finest:
             return block
         size //= BRANCH
         return keep(

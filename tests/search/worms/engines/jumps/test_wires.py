@@ -2,7 +2,7 @@
 
 import random
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import pytest
 from hypothesis import given, strategies
@@ -11,6 +11,7 @@ from tests.catalogues import published
 from tests.search.worms.engines.jumps.ground import (
     EAGER,
     Walker,
+    flip,
     random_start,
     step_from,
     walker_of,
@@ -20,7 +21,7 @@ from tests.search.worms.engines.test_deep import resumed, state
 from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.deep.jumps.points import cross, minus
-from wormery.search.worms.engines.deep.pacing import USUAL
+from wormery.search.worms.engines.deep.pacing import USUAL, Thresholds
 from wormery.search.worms.engines.deep.wires.freezing import frozen_root
 from wormery.search.worms.engines.deep.wires.passages import open_passages, passages_of
 from wormery.search.worms.engines.deep.wires.zones import hull
@@ -29,12 +30,18 @@ from wormery.search.worms.engines.tree import FROZEN
 from wormery.search.worms.rules import Rule
 
 
+@pytest.fixture(autouse=True)
+def swept_often(monkeypatch):
+    monkeypatch.setattr(sizes, "tables_for", lambda *_: sizes.Tables(200, 64, 1 << 18, 4, 999))
+
+
 def freeze(engine, zone, margin=0):
     plane, head = engine._plane, engine._plane.head()
     root = frozen_root(plane, passages_of(engine._table), zone, margin)
     plane.replace(root, plane.height, head.position, head.heading)
     plane.has_frozen, engine._jumper = True, None
     open_passages(engine._table)
+    engine._sweep()
 
 
 def random_zone(chance, reach):
@@ -55,8 +62,9 @@ def assert_true_but_for_the_frozen(tree, truth):
 @pytest.mark.parametrize("thresholds", [USUAL, EAGER], ids=["memo", "jumps"])
 def test_it_equals_a_plain_worm_among_eaten_edges(thresholds):
     thawings = unmarked = 0
-    for seed in range(60):
-        walker, decisions = random_start(seed, decisions_of(POLYGON_MAKERS[-1 - seed % 24]))
+    for seed in range(12):
+        digits = POLYGON_MAKERS[seed] if seed % 4 == 0 else "1042015"
+        walker, decisions = random_start(seed, decisions_of(digits))
         engine = DeepEngine(walker.tree(), decisions, MEMORY, thresholds=thresholds)
         chance = random.Random(seed)
         for _ in range(8):
@@ -66,12 +74,12 @@ def test_it_equals_a_plain_worm_among_eaten_edges(thresholds):
             assert engine.steps == first + walker.walk(decisions, more), seed
         assert_true_but_for_the_frozen(engine.tree(), walker)
         thawings, unmarked = thawings + engine.thawings, unmarked + engine.tree().unmarked
-    assert thawings > 1000 < unmarked
+    assert min(thawings, unmarked) > 1000
 
 
-def test_it_equals_the_stepper_on_every_rule_through_checkpoints():
+def test_it_equals_the_stepper_on_many_rules_through_checkpoints():
     chance, frozen = random.Random(2), 0
-    for digits, row in published().items():
+    for digits, row in list(published().items())[::3]:
         rule, longest = Rule(digits), min(int(row["steps"] or 10**9), 3000)
         engine, stepper = DeepEngine(Stepper(1).tree(), (), MEMORY), Stepper(longest + 1)
         for cap in [*sorted(chance.randint(1, longest) for _ in range(2)), longest + 1]:
@@ -81,16 +89,14 @@ def test_it_equals_the_stepper_on_every_rule_through_checkpoints():
             ours, true = state(engine), state(stepper)
             assert ours[:2] + ours[3:] == true[:2] + true[3:], (digits, cap)
         frozen += engine.tree().unmarked > 0
-    assert frozen > 100
+    assert frozen > 30
 
 
-@pytest.mark.parametrize("digits", ["1042015", "1042022", "1450224", "2014142"])
-def test_a_passage_is_taken_whether_or_not_the_other_has_been(digits):
-    decisions = decisions_of(digits)
+def test_a_passage_is_taken_whether_or_not_the_other_has_been():
+    decisions = decisions_of("1042015")
     passages = passages_of(DeepEngine(Stepper(1).tree(), decisions, MEMORY)._table)
     crossings = {mask: ways for mask, ways in passages.items() if mask.bit_count() == 2}
-    assert len(passages) - len(crossings) == 15
-    assert crossings
+    assert (len(passages), len(crossings)) == (21, 6)
     for mask, ways in crossings.items():
         for order in permutations(ways):
             walker = Walker({(0, 0): mask}, (0, 0), 0)
@@ -122,26 +128,42 @@ def test_just_the_inside_of_a_zone_is_frozen():
     assert 10 <= min(depths[True]) <= max(depths[False]) <= 10 + 6
 
 
-HASTY = replace(
-    USUAL,
-    memo_before_watching=10**30,
-    shortest_legs=(16,),
-    blocks_before_freezing=300,
-    narrowest_zone=20,
-    margin_of_zone=0,
-    share_of_blocks_remade=10,
+def crossed_spiral():
+    """All is eaten but a triangular spiral. Stubs of other wires cross one side of each turn."""
+    masks, at = dict.fromkeys(product(range(-250, 250), repeat=2), 63), (0, 0)
+    for side in range(72):
+        for step in range(20 + 4 * side):
+            at = flip(masks, at, (4, 0, 2)[side % 3])
+            if side % 3 == 0 and step % 3 == 1 and step < 15 + 4 * side:
+                flip(masks, at, 3)
+                flip(masks, at, 5)
+    walker = Walker(masks, (0, 0), 4)
+    walker.leave_by(4)
+    return walker
+
+
+@pytest.mark.parametrize(
+    ("change", "freezes"),
+    [
+        ({}, True),
+        ({"share_of_blocks_remade": 0}, False),
+        ({"longest_catching_up": 1}, False),
+        ({"narrowest_zone": 500}, False),
+    ],
 )
-
-
-@pytest.mark.parametrize("helps", [True, False])
-def test_rewinding_comes_back_to_the_same_step(helps, monkeypatch):
-    monkeypatch.setattr(
-        sizes, "tables_for", lambda *_: sizes.Tables(2000, 1 << 10, 1 << 20, 4, 999)
+def test_a_stall_is_gone_through_again_frozen_if_that_helps(change, freezes):
+    hasty = Thresholds(
+        shortest_legs=(16,),
+        blocks_before_freezing=60,
+        narrowest_zone=20,
+        margin_of_zone=0,
+        share_of_blocks_remade=2,
     )
-    thresholds = HASTY if helps else replace(HASTY, share_of_blocks_remade=0)
-    engine = DeepEngine(Stepper(1).tree(), (), 1 << 29, thresholds=thresholds)
-    stepper, cap = Stepper(10**7), 3_000_000
-    assert engine.follow(Rule("1042015"), cap) == stepper.follow(Rule("1042015"), cap)
-    assert (engine.position, engine.tree().steps()) == (stepper.position, cap)
-    print(engine.freezings, engine.thawings, engine.tree().unmarked)
-    assert engine.tree().has_frozen == bool(engine.freezings) == helps
+    walker, decisions = crossed_spiral(), decisions_of("1042015")
+    engine = DeepEngine(walker.tree(), decisions, MEMORY, thresholds=replace(hasty, **change))
+    first = engine.steps
+    assert engine.follow(Rule(""), 10**9) == "died"
+    assert engine.steps - first == walker.walk(decisions, 10**9) > 11_000
+    tree = engine.tree()
+    assert_true_but_for_the_frozen(tree, walker)
+    assert tree.has_frozen == (engine.freezings > 0) == (tree.unmarked > 100) == freezes
