@@ -129,7 +129,7 @@ class DeepEngine(Engine):
         self._memo.forget()
         if self._jumper:
             self._jumper.forget()
-        if plane.old >= self._blocks_at_next_try:
+        if plane.old - self._stall.blocks >= self.pace.blocks_before_freezing:
             self._try_freezing()
         least_garbage = min(tables.garbage_rows, plane.room // 8)
         return plane.old < min(0.7 * tables.known_entries, plane.room - least_garbage)
@@ -138,7 +138,6 @@ class DeepEngine(Engine):
         plane = self._plane
         plane.bookmark = plane.root, plane.height
         self._stall = Stall(self.pace.gains, self.steps, plane.old)
-        self._blocks_at_next_try = plane.old + self.pace.thresholds.blocks_before_freezing
 
     def _try_freezing(self) -> None:
         from wormery.search.worms.engines.deep.wires.rewinding import Rewinder
@@ -150,7 +149,7 @@ class DeepEngine(Engine):
             self.freezings, self._jumper = self.freezings + 1, None
             self._begin_stall()
         else:
-            self._blocks_at_next_try = 2 * plane.old - stall.blocks
+            self.pace.blocks_before_freezing *= 2
 
     def _collect(self) -> None:
         del self._memo, self._jumper

@@ -61,6 +61,7 @@ class Pace:
         self.thresholds = thresholds
         self.memo_due = thresholds.memo_before_watching
         self.jumps = self.gains = self._failures = 0
+        self.blocks_before_freezing = thresholds.blocks_before_freezing  # Each vain try doubles it.
         self._memo_in_stall = 0
         self._spell = 0  # What is left of it, after `memo_due` and a glance.
         self._needed = 0  # What recent jumps have cost. The same laps often come again.
@@ -98,6 +99,7 @@ class Pace:
         if saved > cost:
             self.gains += 1
             self._failures = self._spell = self._memo_in_stall = 0
+            self.blocks_before_freezing = self.thresholds.blocks_before_freezing
             self._doubt = max(self._doubt / 4, self.thresholds.least_doubt)
         elif not self._spell:
             longest = max(self.thresholds.longest_spell, self._memo_in_stall)
