@@ -126,8 +126,9 @@ def _finding(end: Checkpoint, reason: str | None) -> Finding:
 
     kept, whole = paths.stored_extent(end.steps, died=reason is None)
     headings = follow(Rule(end.rule), kept).headings
-    has_shape = not reason and not end.tree.has_frozen
-    shape = None if not has_shape else path_shape(headings) if whole else tree_shape(end.tree)
+    shape = None
+    if not reason and not end.tree.has_frozen:
+        shape = path_shape(headings) if whole else tree_shape(end.tree)
     entry = Entry(
         end.decisions,
         "capped" if reason else "died",

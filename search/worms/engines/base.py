@@ -12,7 +12,7 @@ from wormery.search.worms.grid import ALL_EATEN, MOVES, free_turns, opposite, si
 from wormery.search.worms.rules import Decision, Rule, State, digits_of
 
 # A step table has a row for each heading and each value of the vertex that the head arrives at.
-# Values past ALL_EATEN are fences, and their rows are blank like those of new situations.
+# Values past ALL_EATEN are fences, whose rows are blank like those of new situations, or frozen.
 ROWS_PER_HEADING = 128
 FENCE = 64
 # Its three columns lie one after another, which saves a multiplication in every step.

@@ -13,8 +13,9 @@ MOST_LIVE_SHARE = 0.75
 MOST_ROWS = 1 << 30
 GARBAGE_PER_LIVE_ROW = 8
 MOST_ORDERLY_BLOCKS_A_LEVEL = 2000
-# A block that the old table forgets gets a second id, and a texture made of it then seems to vary.
-OLD_PROBES = 64
+# A block that the old table forgets gets a second id, and a frozen zone made of it then seems to
+# vary. But forgetting so seldom slows chaos by a tenth.
+OLD_PROBES, OLD_PROBES_IF_FROZEN = 4, 64
 
 
 class Tables(NamedTuple):
@@ -50,7 +51,8 @@ def tables_for(tree: Tree, tallest: int, memory: int, noting: bool) -> Tables:
         tables = Tables((1 << 20) + garbage, tallest << 14, 1 << 21, probes=32)
     else:
         levels, known = len(tree.levels), max(1 << 22, 3 * tree.blocks)
-        tables = Tables(1 << 19, levels << 9, known, probes=OLD_PROBES, young_entries=levels << 11)
+        probes = OLD_PROBES_IF_FROZEN if tree.has_frozen else OLD_PROBES
+        tables = Tables(1 << 19, levels << 9, known, probes, young_entries=levels << 11)
     return tables._replace(
         memo_entries=min(tables.memo_entries, int(memory * MEMO_SHARE) // ENTRY_BYTES),
         known_entries=min(tables.known_entries, int(memory * KNOWN_SHARE) // 8),

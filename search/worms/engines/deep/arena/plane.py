@@ -50,7 +50,7 @@ class Plane:
 
     root: int
     height: int
-    has_frozen: bool
+    has_frozen: bool  # vertices, which the worm passes without marking
     bookmark: tuple[int, int]  # an earlier root and its height, which sweeps keep too
 
     def __init__(self, room: int, least_rows: int) -> None:

@@ -12,7 +12,7 @@ from wormery.search.worms.engines.deep.wires.passages import Passages
 from wormery.search.worms.engines.deep.wires.zones import width_of
 from wormery.search.worms.engines.tree import BRANCH, FROZEN, origin_in, side_of
 
-# Blocks on the zone's border are opened only while about this many fit along it.
+# Blocks on the border are left as they are once about this many would fit across the zone.
 MOST_BLOCKS_ACROSS = 1 << 16
 
 Side = tuple[int, int, int]  # Inside it, a x + b y + c is not negative.

@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 from itertools import permutations, product
 
+import numpy as np
 import pytest
 from hypothesis import given, strategies
 
@@ -18,15 +19,19 @@ from tests.search.worms.engines.jumps.ground import (
 )
 from tests.search.worms.engines.jumps.test_exactness import MEMORY, POLYGON_MAKERS, decisions_of
 from tests.search.worms.engines.test_deep import resumed, state
+from wormery.scripts.pictures.style import Style
+from wormery.scripts.pictures.worms.trees import tree_image
 from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.engine import DeepEngine
+from wormery.search.worms.engines.deep.jumps.families import Refused
 from wormery.search.worms.engines.deep.jumps.points import cross, minus
 from wormery.search.worms.engines.deep.pacing import USUAL, Thresholds
+from wormery.search.worms.engines.deep.replays.stretches import listed
 from wormery.search.worms.engines.deep.wires.freezing import frozen_root
 from wormery.search.worms.engines.deep.wires.passages import open_passages, passages_of
 from wormery.search.worms.engines.deep.wires.zones import hull
 from wormery.search.worms.engines.stepper import Stepper
-from wormery.search.worms.engines.tree import FROZEN
+from wormery.search.worms.engines.tree import FROZEN, Tree
 from wormery.search.worms.rules import Rule
 
 
@@ -167,3 +172,33 @@ def test_a_stall_is_gone_through_again_frozen_if_that_helps(change, freezes):
     tree = engine.tree()
     assert_true_but_for_the_frozen(tree, walker)
     assert tree.has_frozen == (engine.freezings > 0) == (tree.unmarked > 100) == freezes
+
+
+def endless_wires():
+    leaves = np.zeros((2, 6, 6), np.uint8)
+    leaves[1] = FROZEN + 0b110110
+    return Tree(leaves, [np.array([[0] * 16, [1] * 16], np.uint32)] * 30, (0, 0), 0)
+
+
+def test_unmarked_steps_are_counted_exactly_past_the_floats():
+    memo_alone = Thresholds(memo_before_watching=10**30)
+    engine, steps = DeepEngine(endless_wires(), (), MEMORY, thresholds=memo_alone), 10**17 + 1
+    cap = engine.steps + steps
+    engine.follow(Rule(""), cap)
+    assert (engine.position, resumed(engine).steps) == ((steps, 0), cap)
+
+
+def test_a_replay_does_not_enter_a_frozen_vertex():
+    table = DeepEngine(endless_wires(), (), MEMORY)._table.tolist()
+    assert listed(0, [0b110110], table).moves == {0: (1, 0)}
+    with pytest.raises(Refused, match="marks"):
+        listed(0, [FROZEN + 0b110110], table)
+
+
+def test_freezing_does_not_change_a_picture():
+    engine, style = DeepEngine(Stepper(1).tree(), (), MEMORY), Style(size=(200, 200))
+    engine.follow(Rule("1042015"), 50_000)
+    before = tree_image(engine.tree(), style)
+    freeze(engine, [(-60, -60), (60, -60), (60, 60)])
+    assert engine.tree().has_frozen
+    assert tree_image(engine.tree(), style) == before
