@@ -30,6 +30,7 @@ REPEATS_OF_A_LEG = 3
 # unless it is `familiar`: as long as the last lap that was jumped.
 FEWEST_LAPS, PIECES_FOR_ANOTHER_LAP, MOST_LAPS_WANTED = 3, 8, 24
 NEAR, NEAR_A_PIECE = 48, 8
+NEVER = 1 << 62  # as the `first_try` of a watch that is not to look for laps
 
 STATE = np.dtype(
     [(name, np.int64) for name in ("noted", "piece", "shortest_leg", "next_try", "lap", "familiar")]

@@ -62,9 +62,9 @@ class Memo:
         """It also stops once the root is higher than `tallest`, or the plane is full."""
         plane, frames = self._plane, self._machine.frames
         root, height = plane.root, plane.height
-        # Steps are counted in floats. Where those round, aim short and count the edges instead.
-        if plane.has_frozen:  # Then edges may be eaten unmarked.
+        if plane.has_frozen:  # Edges may be eaten unmarked, so they cannot be counted.
             most_steps = min(most_steps, EXACT_FLOAT - 1)
+        # Steps are counted in floats. Where those round, aim short and count the edges instead.
         budget = float(most_steps) if most_steps < EXACT_FLOAT else most_steps * ROUNDING_MARGIN
         state, counted, work_left = leaves.RUNNING, 0.0, work
         while state == leaves.RUNNING and plane.height <= tallest:

@@ -26,7 +26,6 @@ from wormery.search.worms.engines.tree import side_of
 # The kernel works in 64 bits, and adds a few products of a word's move and the root's side.
 LARGEST_PRODUCT = 1 << 59
 MOST_TRIES, MOST_POOR_TRIES = 1000, 48
-NEVER = 1 << 62
 
 
 class TooLong(Exception):
@@ -94,7 +93,7 @@ class Replayer:
     def _begin_watch(self, count: int) -> None:
         self._watch = self._whole_watch._replace(pieces=self._whole_watch.pieces[: count + 1])
         self._start, self._watched = self._plane.head().position, 0
-        pieces.restart(self._watch, self._thresholds.shortest_legs[0], NEVER)
+        pieces.restart(self._watch, self._thresholds.shortest_legs[0], pieces.NEVER)
 
     def run(self, most_steps: int, work: int) -> Progress:
         progress = (

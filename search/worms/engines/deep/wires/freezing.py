@@ -8,7 +8,12 @@ from numpy.typing import NDArray
 from wormery.search.worms.engines.deep.arena.plane import Plane
 from wormery.search.worms.engines.deep.jumps.families import Refused
 from wormery.search.worms.engines.deep.jumps.points import Point, cross, minus
-from wormery.search.worms.engines.deep.wires.passages import Passages
+from wormery.search.worms.engines.deep.wires.passages import (
+    Passages,
+    Table,
+    open_passages,
+    passages_of,
+)
 from wormery.search.worms.engines.deep.wires.zones import width_of
 from wormery.search.worms.engines.tree import BRANCH, FROZEN, origin_in, side_of
 
@@ -18,8 +23,17 @@ MOST_BLOCKS_ACROSS = 1 << 16
 Side = tuple[int, int, int]  # Inside it, a x + b y + c is not negative.
 
 
-def frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int) -> int:
-    """It has no head. Raises Refused if the plane has no room."""
+def freeze_zone(plane: Plane, table: Table, zone: list[Point], margin: int) -> None:
+    """`table` gets the rows of frozen vertices. Raises Refused if the plane has no room."""
+    head = plane.head()
+    root = _frozen_root(plane, passages_of(table), zone, margin)
+    plane.replace(root, plane.height, head.position, head.heading)
+    plane.has_frozen = True
+    open_passages(table)
+
+
+def _frozen_root(plane: Plane, passages: Passages, zone: list[Point], margin: int) -> int:
+    """It has no head."""
     values = np.arange(2 * FROZEN, dtype=np.uint8)
     values[list(passages)] += FROZEN
     finest = width_of(zone) // MOST_BLOCKS_ACROSS

@@ -13,18 +13,16 @@ from wormery.search.worms.engines.deep.memo import pieces
 from wormery.search.worms.engines.deep.memo.pieces import Watch
 from wormery.search.worms.engines.deep.memo.running import Memo
 from wormery.search.worms.engines.deep.pacing import Thresholds
-from wormery.search.worms.engines.deep.wires.freezing import frozen_root
+from wormery.search.worms.engines.deep.wires.freezing import freeze_zone
 from wormery.search.worms.engines.deep.wires.passages import (
     Passages,
     Table,
     is_crossing,
-    open_passages,
     passages_of,
 )
 from wormery.search.worms.engines.deep.wires.zones import watched_zone, width_of
 
 WATCH_BYTES = 1 << 26
-NEVER = 1 << 62
 
 
 class Rewinder(NamedTuple):
@@ -48,11 +46,7 @@ class Rewinder(NamedTuple):
         try:
             zone = self._survey(steps, passages)
             plane.root, plane.height = plane.bookmark
-            head = plane.head()
-            root = frozen_root(plane, passages, zone, thresholds.margin_of_zone)
-            plane.replace(root, plane.height, head.position, head.heading)
-            plane.has_frozen = True
-            open_passages(self.table)
+            freeze_zone(plane, self.table, zone, thresholds.margin_of_zone)
             self._sweep()
             self._catch_up(steps, plane.old + blocks * thresholds.share_of_blocks_remade)
             return True
@@ -64,7 +58,7 @@ class Rewinder(NamedTuple):
 
     def _survey(self, most_steps: int, passages: Passages) -> list[Point]:
         watch = pieces.new_watch(WATCH_BYTES)
-        pieces.restart(watch, self.thresholds.shortest_legs[0], NEVER)
+        pieces.restart(watch, self.thresholds.shortest_legs[0], pieces.NEVER)
         self.plane.root, self.plane.height = self.plane.bookmark
         self._run(most_steps, self.thresholds.survey, self.plane.room, watch)
         zone = watched_zone(watch, passages)

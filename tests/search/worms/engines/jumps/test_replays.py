@@ -30,11 +30,12 @@ from wormery.search.worms.engines.deep import sizes
 from wormery.search.worms.engines.deep.engine import DeepEngine
 from wormery.search.worms.engines.deep.jumps.families import Refused
 from wormery.search.worms.engines.deep.memo import pieces
+from wormery.search.worms.engines.deep.memo.pieces import NEVER
 from wormery.search.worms.engines.deep.replays import playing, replayer
 from wormery.search.worms.engines.deep.replays.chunks import Chunks
 from wormery.search.worms.engines.deep.replays.history import History
 from wormery.search.worms.engines.deep.replays.playing import Player
-from wormery.search.worms.engines.deep.replays.replayer import NEVER, replay
+from wormery.search.worms.engines.deep.replays.replayer import replay
 from wormery.search.worms.engines.deep.replays.stretches import joined, link, listed, parts
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.engines.tree import side_of

@@ -27,8 +27,8 @@ from wormery.search.worms.engines.deep.jumps.families import Refused
 from wormery.search.worms.engines.deep.jumps.points import cross, minus
 from wormery.search.worms.engines.deep.pacing import USUAL, Thresholds
 from wormery.search.worms.engines.deep.replays.stretches import listed
-from wormery.search.worms.engines.deep.wires.freezing import frozen_root
-from wormery.search.worms.engines.deep.wires.passages import open_passages, passages_of
+from wormery.search.worms.engines.deep.wires.freezing import freeze_zone
+from wormery.search.worms.engines.deep.wires.passages import passages_of
 from wormery.search.worms.engines.deep.wires.zones import hull
 from wormery.search.worms.engines.stepper import Stepper
 from wormery.search.worms.engines.tree import FROZEN, Tree
@@ -41,11 +41,8 @@ def swept_often(monkeypatch):
 
 
 def freeze(engine, zone, margin=0):
-    plane, head = engine._plane, engine._plane.head()
-    root = frozen_root(plane, passages_of(engine._table), zone, margin)
-    plane.replace(root, plane.height, head.position, head.heading)
-    plane.has_frozen, engine._jumper = True, None
-    open_passages(engine._table)
+    freeze_zone(engine._plane, engine._table, zone, margin)
+    engine._jumper = None
     engine._sweep()
 
 
