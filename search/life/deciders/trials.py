@@ -13,8 +13,6 @@ from wormery.search.life.simulation.plane import live_cells, rounds_remembered
 from wormery.search.life.simulation.repeats import REACHED
 from wormery.search.life.simulation.universe import Universe
 
-TAIL = 16  # values, which rule out nearly every lag
-
 
 class Trial(NamedTuple):
     """Both are in reading order."""
@@ -42,16 +40,19 @@ def least_period(values: NDArray[np.int64], of_gains: bool = False) -> int | Non
     None unless that is seen for a whole period.
     """
     weights = (1, -2, 1) if of_gains else (1, -1)
+    span = len(weights) - 1  # in periods
 
     def errors(at: NDArray[np.int64] | int, lag: NDArray[np.int64] | int) -> NDArray[np.int64]:
         return np.sum([weight * values[at - i * lag] for i, weight in enumerate(weights)], axis=0)
 
     lags = np.arange(1, len(values) // len(weights) + 1)
-    for back in range(1, min(TAIL, len(lags)) + 1):
-        lags = lags[errors(np.full_like(lags, -back), lags) == 0]
-    for lag in lags.tolist():
-        if not errors(np.arange((len(weights) - 1) * lag, len(values)), lag).any():
-            return lag
+    while len(lags):
+        wrong = np.flatnonzero(errors(np.arange(span * lags[0], len(values)), lags[0]))
+        if not len(wrong):
+            return int(lags[0])
+        # Where one lag fails, most of the others do.
+        places = np.maximum(span * lags[0] + wrong[-1], span * lags)
+        lags = lags[errors(places, lags) == 0]
     return None
 
 
