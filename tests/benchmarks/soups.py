@@ -1,10 +1,10 @@
-"""Soups a second on one and two workers, beside lifelib's C++ engine.
+"""Soups a second on one and two cores, beside lifelib's C++ engine.
 
     python -m tests.benchmarks.soups [PEER] [--rule RULE] [--no-avx512] [--memory]
 
 PEER is lifelib_bench.cpp, compiled for the same rule. It finds no lifespans and stores nothing;
 wormery does both, into a new SQLite file. With --no-avx512, compile the peer with -mno-avx512f.
-The whole-process rate includes starting up. The steady rate leaves out the time of a tiny run.
+Rates include starting up. Two copies of the peer show what the machine gains from a second core.
 """
 
 import argparse
@@ -36,30 +36,39 @@ def run(count, workers, given, environment):
         return measure("soups", "--root=ref-", *options, "--db", database, environment=environment)
 
 
-def peer_rate(peer, count):
+def run_peer(peer, count, copies):
+    """Each copy takes its share, under a root of its own."""
     started = time.perf_counter()
-    subprocess.run([peer, "ref-", str(count)], check=True, stdout=subprocess.DEVNULL)
-    return count / (time.perf_counter() - started)
+    commands = [[peer, root, str(count // copies)] for root in ("ref-", "other-")[:copies]]
+    for process in [subprocess.Popen(each, stdout=subprocess.DEVNULL) for each in commands]:
+        if process.wait():
+            raise SystemExit(f"{peer} failed with status {process.returncode}")
+    return time.perf_counter() - started
 
 
 def speed(options, environment):
-    peer = options.peer and max(peer_rate(options.peer, options.count) for _ in range(options.runs))
-    if peer:
-        print(f"peer, one core: {peer:,.0f} soups a second")
-    rates = {}
-    for workers in 1, 2:
-        tiny, full = (
-            min(run(count, workers, options, environment).seconds for _ in range(options.runs))
-            for count in (TINY, options.count)
-        )
-        whole, steady = rates[workers] = options.count / full, options.count / (full - tiny)
-        print(
-            f"{workers} worker(s): {whole:,.0f} soups a second whole process, {steady:,.0f} steady "
-            f"({full:.2f} s, of which {tiny:.2f} s start-up)"
-            + (f"; {whole / peer:.2f} and {steady / peer:.2f} times the peer" if peer else "")
-        )
-    whole, steady = (two / one for one, two in zip(rates[1], rates[2], strict=True))
-    print(f"two workers over one: {whole:.2f} whole process, {steady:.2f} steady")
+    """All take turns, so that a slow spell of the machine does not fall on one of them."""
+    count, best = options.count, {}
+    for turn in range(1, options.runs + 1):
+        rates = {}
+        for cores in 1, 2:
+            if options.peer:
+                rates["peer", cores] = count / run_peer(options.peer, count, cores)
+            rates["wormery", cores] = count / run(count, cores, options, environment).seconds
+        report(f"Turn {turn}", rates)
+        best = {key: max(rate, best.get(key, 0)) for key, rate in rates.items()}
+    report("Best", best)
+    print(f"Start-up: {run(TINY, 1, options, environment).seconds:.2f} s")
+
+
+def report(title, rates):
+    print(f"{title}, in soups a second:")
+    for name in sorted({name for name, _ in rates}):
+        one, two = rates[name, 1], rates[name, 2]
+        print(f"  {name}: {one:,.0f} on one core, {two:,.0f} on two, {two / one:.2f} times as many")
+    if ("peer", 1) in rates:
+        one, two = (rates["wormery", cores] / rates["peer", cores] for cores in (1, 2))
+        print(f"  wormery over the peer: {one:.2f} on one core, {two:.2f} on two")
 
 
 def memory(options, environment):
