@@ -126,4 +126,4 @@ def test_a_users_own_additions_outlive_the_migration():
         assert connection.execute("PRAGMA index_info(by_board)").fetchall()
         assert not connection.execute("PRAGMA foreign_key_check").fetchall()
         methods = connection.execute("SELECT rule, method FROM families WHERE root = 'ref-'")
-        assert sorted(methods) == [("B3/S23", 1), ("B36/S23", 2)]
+        assert sorted(methods) == [("B3/S23", 1), ("B36/S23", METHOD)]

@@ -19,7 +19,7 @@ TOO_LONG = 0  # there and in the database, for a period that does not fit in 64 
 Limit = Literal["generations", "edge", "activity", "population", "history", "ships", "cluster"]
 LIMITS: tuple[Limit, ...] = get_args(Limit)
 # Raise it when the engine can decide patterns that it could not: stored ones are then tried again.
-METHOD = 2
+METHOD = 3
 
 
 @dataclass(frozen=True)

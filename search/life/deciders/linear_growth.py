@@ -135,7 +135,8 @@ def _wires(
         for end, sign in enumerate((-1, 1)):
             while among(pack(middle + sign * (copies[end] + 1) * step), keys).all():
                 copies[end] += 1
-        if sum(copies) >= 2:
+        # Were few of its cells shared, it would be another wire, in line with some ash by chance.
+        if sum(copies) >= 2 and 2 * len(shared) > sum(copies) * len(middle):
             half = sum(copies) // 2
             segment = middle + (half - copies[0]) * step
             yield Wire(tail, head, step, segment, half, sum(copies) - half)

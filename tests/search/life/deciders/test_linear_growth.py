@@ -30,6 +30,14 @@ def test_the_census_is_the_same_in_every_orientation(cells, code):
     assert others == [first] * 7
 
 
+@pytest.mark.parametrize(
+    ("seed", "code"), [("ref-20144658", BLOCK_LAYING), ("ref-14516374", GLIDER_PRODUCING)]
+)
+def test_ash_in_line_with_the_trail_makes_no_second_wire(seed, code):
+    outcome = settle(Family().cells(seed))
+    assert (outcome.fate, outcome.census.get(code)) == ("grows", 1)
+
+
 def test_the_trail_is_not_counted_and_all_that_came_before_it_is():
     start = {(x, y) for x, y in twin.run(TEN_CELLS, 1500)[-1] if x + y > -100}
     early = twin.outcome(frozenset(start), 0).census
