@@ -11,6 +11,7 @@ import pytest
 
 from tests.command_line import call, exports, refused
 from tests.released import RELEASED, released_exports, restore
+from wormery.search.life.results import METHOD
 
 TORUS = "--rows", 12, "--cols", 10, "--density", 0.4, "--board", "torus"
 
