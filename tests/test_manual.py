@@ -165,6 +165,14 @@ def test_the_listed_growers_grow_and_add_up_to_the_table():
         )
 
 
+def test_the_record_soups_end_as_listed():
+    rows = [row for row in table_rows("life.md", "Large samples") if row[1].startswith("ref-")]
+    assert len(rows) == 5
+    for _, seed, *figures in rows:
+        found = api.settle(seed=seed)
+        assert [found.lifespan, found.final_population] == list(map(int, figures))
+
+
 def test_the_example_certificates_are_those_of_the_prover():
     page = (ROOT / "docs/proofs.md").read_text()
     examples = [json.loads(text) for text in re.findall(r"```json\n(.*?)```", page, re.DOTALL)]
