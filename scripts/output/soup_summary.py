@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from wormery.scripts.output.tables import table
-from wormery.scripts.output.wording import listing_command, percent, replay_command
+from wormery.scripts.output.wording import counted, listing_command, percent, replay_command
 from wormery.search.life.soups.collection import Collection
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.summary import CensusEntry, SoupSummary
@@ -124,7 +124,8 @@ def _ash(figures: dict[str, Any]) -> list[str]:
     commonest = sorted(Counter(figures["periods"]).most_common(LINES))
     others = len(figures["periods"]) - len(commonest)
     periods = "; ".join(f"{period or 'over 2^63'}: {count:,}" for period, count in commonest)
-    lines.append(f"Soups by period: {periods}" + (f"; and {others:,} rarer" if others else ""))
+    rest = f"; and {counted(others, 'rarer period')}" if others else ""
+    lines.append(f"Soups by period: {periods}{rest}")
     return [
         *_record_table("longest-lived that die", figures["longest_dying"][:RECORD_LINES]),
         "\n".join(lines),
