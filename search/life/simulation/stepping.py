@@ -93,12 +93,19 @@ def place_soup(plane: Plane, soup: Any) -> int:
     for strip in range(left // TILE, (left + cols - 1) // TILE + 1):
         first, end = max(0, strip * TILE - left), min(cols, (strip + 1) * TILE - left)
         for y in range(rows):
-            word = 0
-            for x in range(first, end):
-                word |= signed(soup[y, unsigned(x)] != 0) << (x - first)
+            word = word_of(soup, y, first, end)
             plane.cells[strip * STRIP + top + y] = word << ((left + first) % TILE + SPARE)
             use(plane, strip * SIDE + (top + y) // TILE)
     return _begin(plane)
+
+
+@helper
+def word_of(soup: Any, y: int, first: int, end: int) -> int:
+    """Some cells of a row, a bit each."""
+    word = 0
+    for x in range(first, end):
+        word |= signed(soup[y, unsigned(x)] != 0) << (x - first)
+    return word
 
 
 @kernel
@@ -168,7 +175,8 @@ def commit(plane: Plane, start: int) -> int:
 
 @helper
 def _announce(plane: Plane, tile: int, change: Any, woken: Any) -> Any:
-    if not plane.flags[unsigned(tile)] & OCCUPIED:
+    # Once at most. A GPU would go through the motions of an `if` every time.
+    while not plane.flags[unsigned(tile)] & OCCUPIED:
         plane.flags[unsigned(tile)] |= OCCUPIED
         plane.fresh[unsigned(plane.fresh_count)] = tile
         plane.fresh_count += 1

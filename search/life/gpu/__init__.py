@@ -1,0 +1,1 @@
+"""Soups on an NVIDIA GPU. worker.py is the entrance."""

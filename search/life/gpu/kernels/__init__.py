@@ -1,0 +1,1 @@
+"""The CPU's kernels, compiled for CUDA with one warp for each soup, and what that needs."""
