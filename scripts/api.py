@@ -32,7 +32,6 @@ from wormery.scripts.pictures.picture import FORMATS, Picture, picture_format, u
 from wormery.scripts.pictures.style import THEMES, Size, Style
 from wormery.search.errors import BadInput
 from wormery.search.life.board import GENERATION_LIMIT
-from wormery.search.life.gpu.reach import DEVICES
 from wormery.search.life.patterns.files.pattern import Pattern
 from wormery.search.life.soups.family import MAX_SOUPS
 from wormery.search.life.soups.summary import SoupSummary
@@ -211,7 +210,6 @@ def soups(
     keep: str | None = None,
     exhaustive: bool = False,
     patterns: File | Iterable[File] = (),
-    device: str = "auto",
     options: BatchOptions | None = None,
     **traits: Unpack[Traits],
 ) -> SoupSummary:
@@ -219,7 +217,7 @@ def soups(
 
     That is its first `count` random soups, every pattern of its size, or the given `patterns`.
     """
-    plan = _plan(count, root, keep, exhaustive, patterns, device, options, traits)
+    plan = _plan(count, root, keep, exhaustive, patterns, traits)
     if len(plan.families) > 1:
         raise BadInput(f"That makes {len(plan.families)} families: call `sweep` for several.")
     return _run_plan(plan, db, options)[0]
@@ -233,7 +231,6 @@ def sweep(
     keep: str | None = None,
     exhaustive: bool = False,
     patterns: File | Iterable[File] = (),
-    device: str = "auto",
     options: BatchOptions | None = None,
     **choices: Any,
 ) -> list[SoupSummary]:
@@ -241,9 +238,7 @@ def sweep(
 
     `size=["8x8", "16x16"]` sets rows and columns together.
     """
-    return _run_plan(
-        _plan(count, root, keep, exhaustive, patterns, device, options, choices), db, options
-    )
+    return _run_plan(_plan(count, root, keep, exhaustive, patterns, choices), db, options)
 
 
 def _plan(
@@ -252,8 +247,6 @@ def _plan(
     keep: str | None,
     exhaustive: bool,
     patterns: File | Iterable[File],
-    device: str,
-    options: BatchOptions | None,
     choices: Mapping[str, Any],
 ) -> "Plan":
     from wormery.scripts.jobs.soups.experiment import KEEP, Experiment
@@ -267,11 +260,7 @@ def _plan(
     if empty := [name for name, values in given.items() if not values]:
         raise BadInput(f"{empty[0]}: give at least one value.")
     most, keep = _read("count", count_type(1, MAX_SOUPS), count), _read("keep", choice(KEEP), keep)
-    device = _read("device", choice(DEVICES), device)
-    experiment = Experiment(
-        sweep_choices(**given), most, keep, exhaustive, _paths(patterns), device
-    )
-    return experiment.prepare(on_cluster=bool(options and options.scheduler))
+    return Experiment(sweep_choices(**given), most, keep, exhaustive, _paths(patterns)).prepare()
 
 
 def _run_plan(plan: "Plan", db: Location, options: BatchOptions | None) -> list[SoupSummary]:

@@ -12,7 +12,7 @@ import inspect
 import logging
 import pickle
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
@@ -53,19 +53,6 @@ def keep_compiled(dispatcher: Any) -> None:
             return load_or_compile(signature)
 
     dispatcher._cache, dispatcher.compile = kernel_cache, compile_in_turn
-
-
-def kept_code(name: str, settings: object, build: Callable[[], bytes]) -> bytes:
-    """Machine code for other hardware, which `build` makes from the source under search/."""
-    folder = _short_digest(source_digest(SEARCH), sys.version, numba.__version__)
-    path = Path(folder, f"{name}-{_short_digest(settings)}.bin")
-    if code := _read(path):
-        return code
-    with current_context.get().compiling(), _locked(path):
-        if not (code := _read(path)):
-            log.info("Compiling for this GPU. This takes up to a minute, on first use only.")
-            _write(path, code := build())
-    return code
 
 
 class KernelCache(NullCache):

@@ -14,7 +14,6 @@ from wormery.scripts.output.family_table import family_table
 from wormery.scripts.output.logs import complaints
 from wormery.scripts.output.soup_summary import describe, rate, statistics
 from wormery.search.errors import BadInput
-from wormery.search.life.gpu.reach import DEVICES
 from wormery.search.life.soups.family import MAX_SOUPS, Family
 from wormery.search.life.soups.kinds import in_family_order
 from wormery.store.database import open_database
@@ -43,13 +42,6 @@ from wormery.store.soups.queries import read_families, summarise_lifespans
     "[default: all; with --exhaustive, notable]",
 )
 @click.option(
-    "--device",
-    type=choice(DEVICES),
-    default="auto",
-    show_default=True,
-    help="Whether to use an NVIDIA GPU. By default a long run does, if there is one.",
-)
-@click.option(
     "--summary", is_flag=True, help="Run nothing: summarise the stored families that match."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print each summary as a line of JSON.")
@@ -61,7 +53,6 @@ def command(
     patterns: tuple[str, ...],
     choices: dict[str, Any],
     keep: str | None,
-    device: str,
     summary: bool,
     as_json: bool,
     options: BatchOptions,
@@ -74,13 +65,13 @@ def command(
     """
     if summary and (count or options.time_limit):
         raise BadInput("--summary runs no soups: leave out --count and --time-limit.")
-    experiment = Experiment(choices, count, keep, exhaustive, patterns, device)
+    experiment = Experiment(choices, count, keep, exhaustive, patterns)
     (_summarise if summary else _run)(experiment, as_json, options, db)
 
 
 def _run(experiment: Experiment, as_json: bool, options: BatchOptions, db: str | None) -> None:
     with complaints() as complain:
-        plan = experiment.prepare(bool(options.scheduler), complain)
+        plan = experiment.prepare(complain)
         if not plan.families:
             return
         with open_for_job(db, options) as database:

@@ -90,7 +90,7 @@ def _run_a_while(plane: Plane, rule: LifeRule, widest: int) -> int:
         width = max(plane.max_x - plane.min_x, plane.max_y - plane.min_y)
         if status != REACHED or until >= LAST_STALL or width > widest:
             return status
-        until = signed(2 * until)
+        until *= 2
 
 
 @helper

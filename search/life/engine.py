@@ -1,10 +1,10 @@
 """Settling one pattern, or a batch of soups: fate, exact lifespan and census."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,15 +26,6 @@ SMALL = 64  # cells a side, of the patterns that are run as one batch
 
 # A row of `batch_kernels.COLUMNS` for each soup, and the entries of their censuses in turn.
 Figures = tuple[NDArray[np.int64], NDArray[np.int32]]
-
-
-class Lessons(NamedTuple):
-    """What this thread has learned of a rule, which other hardware can use too."""
-
-    clusters: Any  # a record of TABLE_LAYOUT
-    ships: Any  # a record of SHIP_TABLE
-    codes: Sequence[str]  # of the objects that they number
-
 
 _workspace = Workspace()
 
@@ -103,28 +94,6 @@ def settle_batch(
         raise BadInput("a soup on a finite board must be the size of the board")
     _workspace.prepare(board)
     return _gather(*_figures_of(soups, board, stopping, report), _workspace.known.codes)
-
-
-def lessons_of(board: Board) -> Lessons:
-    _workspace.prepare(board)
-    return Lessons(_workspace.known.table, _workspace.plane.ship_table, _workspace.known.codes)
-
-
-def finish_batch(
-    figures: Figures,
-    soups_at: Callable[[NDArray[np.int64]], Grids],
-    board: Board,
-    stopping: Callable[[], bool],
-) -> Batch:
-    """Finish the soups whose fate is UNKNOWN in figures that were made with the latest lessons."""
-    rows, entries = figures
-    left = np.flatnonzero(rows[:, 0] == UNKNOWN)
-    finished, more = _figures_of(soups_at(left), board, stopping, lambda done: None)
-    done = len(rows) if len(finished) == len(left) else left[len(finished)]
-    left, starts = left[: len(finished)], np.concatenate([[0], rows[:, -1].cumsum()])
-    entries = np.insert(entries[: starts[done]], starts[left].repeat(finished[:, -1]), more, axis=0)
-    rows[left] = finished
-    return _gather(rows[:done], entries, _workspace.known.codes)
 
 
 def _figures_of(

@@ -15,11 +15,9 @@ from wormery.scripts.jobs.patterns.collecting import (
     tell_of_repeats,
 )
 from wormery.scripts.jobs.runner import run_batch
-from wormery.scripts.jobs.soups.devices import choose_back_ends
 from wormery.scripts.jobs.soups.job import SoupJob
 from wormery.scripts.jobs.soups.sweep import Sweep
 from wormery.search.errors import BadInput, Complain, raise_it
-from wormery.search.life.gpu.reach import check_gpu
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.kinds import with_size_apart
@@ -38,7 +36,6 @@ class Experiment:
     keep: str | None = None
     exhaustive: bool = False
     patterns: Sequence[str] = ()
-    device: str = "auto"
 
     def __post_init__(self) -> None:
         given = {*self.choices, *(["count"] if self.count else [])}
@@ -59,19 +56,15 @@ class Experiment:
         for values in product(*self.choices.values()):
             yield with_size_apart(dict(zip(self.choices, values, strict=True)))
 
-    def prepare(self, on_cluster: bool, complain: Complain = raise_it) -> "Plan":
+    def prepare(self, complain: Complain = raise_it) -> "Plan":
         """Check it all, and read any patterns, before the database is touched."""
-        if self.device == "cuda" and not on_cluster:
-            check_gpu()
         if self.patterns:
             gathered = gather(self.patterns, list(self.combinations()), complain)
             _check_number(len(gathered))
-            return Plan(list(gathered), None, "all", gathered, self.device)
+            return Plan(list(gathered), None, "all", gathered)
         kind = EveryPattern if self.exhaustive else Family
         keep = self.keep or ("notable" if self.exhaustive else "all")
-        return Plan(
-            [kind(**options) for options in self.combinations()], self.count, keep, {}, self.device
-        )
+        return Plan([kind(**options) for options in self.combinations()], self.count, keep, {})
 
 
 @dataclass(frozen=True)
@@ -80,7 +73,6 @@ class Plan:
     count: int | None
     keep: str
     members: Gathered
-    device: str
 
     def run(self, database: Database, options: BatchOptions) -> tuple[int, float]:
         """Returns the soups that were run, and the seconds that it took."""
@@ -93,9 +85,8 @@ class Plan:
         ]
         if None in ends and options.time_limit is None and not options.quiet:
             log.warning("With no --count or --time-limit, this runs until Ctrl-C.")
-        back_ends = choose_back_ends(self.device, self.families, self.count, options)
         jobs = [
-            SoupJob(database, family, [range(end)] if end else None, self.keep, back_ends[family])
+            SoupJob(database, family, [range(end)] if end else None, self.keep)
             for family, end in zip(self.families, ends, strict=True)
         ]
         # A worker has to learn its objects again whenever the rule changes.

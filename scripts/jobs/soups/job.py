@@ -17,7 +17,7 @@ from wormery.search.life.soups.collection import Collection, Members
 from wormery.search.life.soups.every_pattern import EveryPattern
 from wormery.search.life.soups.family import MAX_ROOT_LENGTH, MAX_SOUPS, Family
 from wormery.search.life.soups.ranges import Ranges, size, without
-from wormery.search.life.soups.task import BackEnd, Soup, SoupResult, SoupTask, Source
+from wormery.search.life.soups.task import Soup, SoupResult, SoupTask, Source
 from wormery.store.database import Database
 from wormery.store.soups.coverage import Coverage, read_coverage
 from wormery.store.soups.members import read_members
@@ -30,7 +30,6 @@ log = logging.getLogger(__name__)
 
 EXPLOSIVE_SHARE, EXPLOSIVE_SAMPLE = 0.8, 16  # capped, of at least so many soups
 OVERRUN = 2  # times its plan, after which a task of uneven work hands back the rest
-SECONDS_BESIDE_A_GPU = 1.0
 
 
 class SoupJob:
@@ -42,7 +41,6 @@ class SoupJob:
         family: Family,
         wanted: Ranges | None,
         keep: str,
-        back_end: BackEnd | None = None,
     ) -> None:
         """If `wanted` is None, it runs soups that are not yet counted until it is stopped."""
         self.database, self.family, self.wanted = database, family, wanted
@@ -51,8 +49,7 @@ class SoupJob:
         self.done = 0
         self._total: int | None = None
         self._before = 0
-        self.back_end, self._lane = back_end or Cpu(), Lane()
-        self.on_gpu = 0  # patterns that a GPU settled
+        self.back_end, self._lane = Cpu(), Lane()
         self._unsaved: list[SoupResult] = []
         self._retry = Retry(database, family, self._source)
         self._limits: Counter[str] | None = Counter()  # None once the user has been warned
@@ -95,14 +92,12 @@ class SoupJob:
         if not lane.to_do:
             return None
         cells = prod(self.family.shape) or prod(Family().shape)
-        soups = min(most, lane.batch_size(cells, self.listed, has_gpu=self.on_gpu > 0))
+        soups = min(most, lane.batch_size(cells, self.listed))
         span = lane.to_do.popleft()
         lane.put_back([span[soups:]])
         lane.in_flight += 1
         seconds = OVERRUN * max(soups * lane.seconds_a_soup, SHORTEST_BATCH)
-        if self.on_gpu:  # It may yet go to a worker that has none.
-            seconds = SECONDS_BESIDE_A_GPU
-        elif self.family.kind == Family.kind:
+        if self.family.kind == Family.kind:
             seconds = inf
         numbers = span[:soups]
         return SoupTask(self._source(numbers), numbers, self.listed, self.back_end, seconds)
@@ -124,7 +119,6 @@ class SoupJob:
             self._unsaved.append(result)
             self.done += result.tally.fates.total()
             lane.largest, lane.seconds_a_soup = max(lane.largest, done), result.tally.seconds / done
-            self.on_gpu += result.on_gpu
             self._watch_for_explosions(result)
 
     def _watch_for_explosions(self, result: SoupResult) -> None:

@@ -12,7 +12,6 @@ USUAL_BATCH = 0.5
 LONGEST_BATCH = 10.0
 BATCHES_A_SECOND = 100  # with `--keep notable`, batches lengthen so that no more arrive
 MAX_ROWS = 20_000  # in one result
-FEWEST_FOR_A_GPU, MOST_FOR_A_GPU = 1 << 15, 1 << 19  # soups. It idles at the end of each launch.
 
 
 @dataclass
@@ -27,12 +26,9 @@ class Lane:
     def put_back(self, spans: Ranges) -> None:
         self.to_do.extendleft(filter(None, reversed(spans)))
 
-    def batch_size(self, cells: int, listed: bool, has_gpu: bool) -> int:
+    def batch_size(self, cells: int, listed: bool) -> int:
         if not self.largest:
             return max(1, FIRST_BATCH_CELLS // cells)
-        if has_gpu:
-            share = size(self.to_do) // (self.in_flight + 1)
-            return MAX_ROWS if listed else min(max(share, FEWEST_FOR_A_GPU), MOST_FOR_A_GPU)
         seconds = USUAL_BATCH
         if not listed:
             seconds = min(max(2 * USUAL_BATCH, self.in_flight / BATCHES_A_SECOND), LONGEST_BATCH)

@@ -53,15 +53,8 @@ class KnownEnds:
         self._end_count = self._entry_count = 0
         self._codes: dict[str, int] = {}
 
-    def settle(
-        self,
-        numbers: Numbers,
-        rows: int,
-        cols: int,
-        stopping: Callable[[], bool],
-        run: Callable[..., Batch] = settle_batch,
-    ) -> Batch:
-        """All the patterns, or none if it is stopped. `run` does what `settle_batch` does."""
+    def settle(self, numbers: Numbers, rows: int, cols: int, stopping: Callable[[], bool]) -> Batch:
+        """All the patterns, or none if it is stopped."""
         full = max(self._table.key_count, self._end_count) + 2 * len(numbers) > MAX_KEYS
         if full or self._entry_count > MAX_ENTRIES or self._table.row_count != self._end_count:
             self._forget()
@@ -71,7 +64,7 @@ class KnownEnds:
         count = _look_up(
             self._table, self._motions, self._board.finite, images, descendants, places, new
         )
-        if not self._learn(grids_of(new[:count], *self._shape), stopping, run):
+        if not self._learn(grids_of(new[:count], *self._shape), stopping):
             return Batch.of([])
 
         unsure = places == NONE
@@ -79,15 +72,15 @@ class KnownEnds:
         unsure[doubtful] = self._ends[places[doubtful], LIFESPAN] == 0
         places[unsure], ages[unsure] = self._end_count + np.arange(unsure.sum()), 0
         self._table.row_count += unsure.sum()
-        if not self._learn(grids_of(numbers[unsure], rows, cols), stopping, run):
+        if not self._learn(grids_of(numbers[unsure], rows, cols), stopping):
             return Batch.of([])
         return self._batch(places, ages, np.bitwise_count(numbers).astype(np.int64))
 
-    def _learn(self, grids: Any, stopping: Callable[[], bool], run: Callable[..., Batch]) -> bool:
+    def _learn(self, grids: Any, stopping: Callable[[], bool]) -> bool:
         """Add a row for each. False if it was stopped first."""
         if not len(grids):
             return True
-        batch = run(grids, self._board, stopping)
+        batch = settle_batch(grids, self._board, stopping)
         ends = batch.fates, batch.lifespans, batch.final_populations, batch.periods, batch.limits
         spans = self._entry_count + batch.starts[:-1], np.diff(batch.starts)
         numbers = [self._codes.setdefault(code, len(self._codes)) for code in batch.codes]

@@ -7,7 +7,6 @@ an integer of 512 bits.
 
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import combinations
@@ -73,10 +72,12 @@ def circuit_for(rule: LifeRule, for_wide_gates: bool) -> Signal:
 
     An instruction with three inputs can replace several operations only if nothing else uses them.
     """
-    alive = alive_under(rule)
+    alive = sum(1 << each for each in np.flatnonzero(rule.table).tolist())
     counts = [CELL, *_count_neighbours(for_wide_gates)]
     sides = [_from(side, row) for side in ("west", "east") for row in (ABOVE, CELL, BELOW)]
-    classes = told_apart_by(counts)
+    classes = [EVERY]  # of the neighbourhoods that the adder cannot tell apart
+    for signal in counts:
+        classes = [each & half for each in classes for half in (signal.when, ~signal.when)]
     # An isotropic rule is often a totalistic one with a few exceptions.
     nearest = sum(each for each in classes if 2 * (each & alive).bit_count() > each.bit_count())
     totalistic = _smallest(nearest, _with_pairs(counts))
@@ -86,18 +87,6 @@ def circuit_for(rule: LifeRule, for_wide_gates: bool) -> Signal:
     return _smallest(alive, signals)
 
 
-def alive_under(rule: LifeRule) -> int:
-    return sum(1 << each for each in np.flatnonzero(rule.table).tolist())
-
-
-def told_apart_by(signals: Sequence[Signal]) -> list[int]:
-    """The neighbourhoods, in a set for each combination of the signals, highest bit first."""
-    classes = [EVERY]
-    for signal in signals:
-        classes = [each & half for each in classes for half in (~signal.when, signal.when)]
-    return classes
-
-
 def _count_neighbours(for_wide_gates: bool) -> tuple[Signal, ...]:
     """Four bits, which are worth 1, 2, 2 and 4."""
     pair_ones, pair_twos = ABOVE ^ BELOW, ABOVE & BELOW
@@ -105,15 +94,6 @@ def _count_neighbours(for_wide_gates: bool) -> tuple[Signal, ...]:
     return (
         *_add(_from("west", ones), _from("east", ones), pair_ones, for_wide_gates),
         *_add(_from("west", twos), _from("east", twos), pair_twos, for_wide_gates),
-    )
-
-
-def count_with_cell() -> tuple[Signal, ...]:
-    """The same for all nine cells, which takes fewer gates of three inputs."""
-    return tuple(
-        bit
-        for column in _add(ABOVE, BELOW, CELL, True)
-        for bit in _add(_from("west", column), _from("east", column), column, True)
     )
 
 

@@ -1,79 +1,53 @@
-"""The hardware that runs a task. The worker makes the rows too, to spare the single writer."""
+"""The back end that can finish any soup. It makes the rows too, to spare the single writer."""
 
-import logging
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wormery.search.life.gpu.reach import has_extra
 from wormery.search.life.patterns.cells import among
 from wormery.search.life.results import FATES, known, limit_names
-from wormery.search.life.soups.family import Family
 from wormery.search.life.soups.ranges import union
-from wormery.search.life.soups.tally import Settled, Tally
+from wormery.search.life.soups.tally import Tally
 from wormery.search.life.soups.task import SoupResult, SoupTask, Source, notable_rows
 from wormery.search.pools.task import Context
 
 if TYPE_CHECKING:
-    from wormery.search.life.gpu.worker import GpuHelp
-
-log = logging.getLogger(__name__)
+    from wormery.search.life.running.settling import Settled
 
 
 @dataclass(frozen=True)
 class Cpu:
     def run(self, task: SoupTask, context: Context) -> SoupResult:
-        return _run(task, context, None)
+        from wormery.search.life.running.settling import (
+            settle_parts,  # the parent does without Numba
+        )
+
+        started, source = time.perf_counter(), task.source
+        tally, stop = Tally(), task.numbers.start
+        rows: list[tuple[Any, ...]] = []
+
+        def report(done_in_part: int) -> None:
+            """A stop waits longer for a task that is known to hold finished soups."""
+            context.report(tally.fates.total() + done_in_part)
+
+        for part in settle_parts(source, task.numbers, context.stopping, report):
+            tally.add(Tally.of(part.batch, part.numbers, part.weights))
+            rows += _rows(part, source, None if task.listed else tally.notable())
+            stop = part.stop
+            report(0)
+            if context.stopping() or time.perf_counter() - started > task.seconds:
+                break
+        if not task.listed:
+            rows = notable_rows(rows, tally.notable(), source.kept_fates)
+        tally.seconds = time.perf_counter() - started
+        return SoupResult(union([range(task.numbers.start, stop)]), tally, rows, task.listed)
 
 
-@dataclass(frozen=True)
-class Gpu:
-    """A worker that has no GPU, or no seat at one, uses its CPU."""
-
-    insisting: bool  # that there be a GPU: its lack is then worth a warning
-
-    def run(self, task: SoupTask, context: Context) -> SoupResult:
-        if has_extra():
-            from wormery.search.life.gpu.worker import gpu_help
-
-            assert isinstance(task.source, Family)
-            with gpu_help(task.source.world.rule, self.insisting) as gpu:
-                return replace(_run(task, context, gpu), on_gpu=gpu.settled if gpu else 0)
-        elif self.insisting:
-            log.warning("A worker lacks the extra `cuda`, so it uses its CPU.")
-        return _run(task, context, None)
-
-
-def _run(task: SoupTask, context: Context, gpu: "GpuHelp | None") -> SoupResult:
-    from wormery.search.life.running.settling import settle_parts  # the parent does without Numba
-
-    started, source = time.perf_counter(), task.source
-    tally, stop = Tally(), task.numbers.start
-    rows: list[tuple[Any, ...]] = []
-
-    def report(done_in_part: int) -> None:
-        """A stop waits longer for a task that is known to hold finished soups."""
-        context.report(tally.fates.total() + done_in_part)
-
-    for part in settle_parts(task, context.stopping, report, gpu):
-        tally.add(Tally.of(part.batch, part.numbers, part.weights))
-        tally.add(part.others or Tally())
-        rows += _rows(part, source, None if task.listed else tally.notable())
-        stop = part.stop
-        report(0)
-        if context.stopping() or time.perf_counter() - started > task.seconds:
-            break
-    if not task.listed:
-        rows = notable_rows(rows, tally.notable(), source.kept_fates)
-    tally.seconds = time.perf_counter() - started
-    return SoupResult(union([range(task.numbers.start, stop)]), tally, rows, task.listed)
-
-
-def _rows(part: Settled, source: Source, notable: set[int] | None) -> Iterator[tuple[Any, ...]]:
+def _rows(part: "Settled", source: Source, notable: set[int] | None) -> Iterator[tuple[Any, ...]]:
     """With `notable`, only those that might be kept."""
     from wormery.search.life.census.text import census_texts
 

@@ -187,17 +187,6 @@ def highest_bit(mask: int) -> int:
 
 
 @helper
-def kept(constant: Any) -> Any:
-    """Marks rows that a GPU should keep in a register."""
-    return constant
-
-
-@helper
-def reciprocal(number: float) -> float:
-    return 1 / number
-
-
-@helper
 def flood(seed: Any, within: Any, joined_by: int) -> Any:
     """The cells joined to `seed`."""
     while True:

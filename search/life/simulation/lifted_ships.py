@@ -11,7 +11,6 @@ from typing import Any
 from wormery.search.kernels import helper, kernel
 from wormery.search.life.simulation.bit_rows import (
     TILE,
-    reciprocal,
     signed,
 )
 from wormery.search.life.simulation.plane import (
@@ -49,8 +48,7 @@ def phase_of(plane: Plane, ship: Any, generation: int) -> tuple[int, int, int]:
     """Its place in the table of phases, and how far that is moved."""
     kind = ship_table(plane).kinds[ship.kind]
     periods, phase = divmod(generation - ship.since, kind.period)
-    x, y = ship.x + periods * kind.dx, ship.y + periods * kind.dy
-    return signed(kind.phases + phase), signed(x), signed(y)
+    return kind.phases + phase, ship.x + periods * kind.dx, ship.y + periods * kind.dy
 
 
 @helper
@@ -176,7 +174,7 @@ def _vacate(plane: Plane, tile: int) -> bool:
 def _is_blocked(plane: Plane, ship: Any) -> bool:
     """Walk the ship's path, half a tile at a time, until it leaves all the tiles behind."""
     kind = ship_table(plane).kinds[ship.kind]
-    stride = MIDDLE * reciprocal(max(abs(kind.vx), abs(kind.vy)))
+    stride = MIDDLE / max(abs(kind.vx), abs(kind.vy))
     generation = plane.generation + stride / 2
     while True:
         left, top, right, bottom = box_of(plane, ship, generation, CLEARANCE + MIDDLE // 2)
@@ -263,5 +261,5 @@ def _crossing(low: float, high: float, speed: float) -> tuple[float, float]:
     """The times t at which low <= speed * t <= high."""
     if speed == 0:
         return 0.0, math.inf if low <= 0 <= high else -1.0
-    pace = reciprocal(speed)
+    pace = 1 / speed
     return min(low * pace, high * pace), max(low * pace, high * pace)

@@ -30,7 +30,6 @@ from wormery.search.life.simulation.bit_rows import (
     LANES,
     TILE,
     full_rows,
-    kept,
     live_rows,
     load,
     load_tile,
@@ -70,23 +69,19 @@ MAX_FOUND = 1 << 13  # kinds of object in a compiled census
 AWAKE, USED, OCCUPIED = 1, 2, 4
 
 # A ship of some kind, whose phase 0 was at (x, y) in generation `since`.
-SHIP = np.dtype(
-    [(name, np.int32) for name in ("kind", "x", "y", "since", "lifted", "landed")], align=True
-)
+SHIP = np.dtype([(name, np.int64) for name in ("kind", "x", "y", "since", "lifted", "landed")])
 # A phase of a kind, by which it is recognised. The corner of its box is at (x, y).
 SHAPE = np.dtype(
     [
         (name, np.int32)
         for name in ("is_known", "kind", "phase", "x", "y", "width", "height", "cells")
-    ],
-    align=True,
+    ]
 )
 # A ship's shape and heading. Its phase p is kind_cells[phase_starts[phases + p]] onwards. In
 # generation g it is inside the box, moved by (vx, vy) times g.
 KIND = np.dtype(
-    [(name, np.int32) for name in ("period", "dx", "dy", "phases", "object")]
-    + [(name, np.float64) for name in ("vx", "vy", "left", "top", "right", "bottom")],
-    align=True,
+    [(name, np.int64) for name in ("period", "dx", "dy", "phases", "object")]
+    + [(name, np.float64) for name in ("vx", "vy", "left", "top", "right", "bottom")]
 )
 SHIP_TABLE = np.dtype(
     [
@@ -133,7 +128,7 @@ _COUNTERS = (
 def plane_fields(
     side: int, log_size: int, generations: int, ships: int, found: int, counter: type
 ) -> list[tuple[Any, ...]]:
-    """All but the awake tiles and the table of ships, which a GPU keeps in its own way."""
+    """All but the awake tiles and the table of ships, for a plane of any size."""
     return [
         ("log", np.uint32, log_size * LANES),  # a ring: each entry is XORed into one tile
         ("buffer", np.uint32, 2 * LANES),
@@ -259,7 +254,7 @@ def surroundings(grid: Any, tile: int, rows_above: int) -> Any:
 
 @helper
 def interior(rows: Any) -> Any:
-    return rows & kept(full_rows(ROW) & COLUMNS)
+    return rows & COLUMNS & full_rows(ROW)
 
 
 @helper

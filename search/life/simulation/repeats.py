@@ -2,7 +2,7 @@
 
 from wormery.search.kernels import helper, kernel
 from wormery.search.life.rules.rule import LifeRule
-from wormery.search.life.simulation.bit_rows import TILE, full_rows, signed, store_tile
+from wormery.search.life.simulation.bit_rows import TILE, full_rows, store_tile
 from wormery.search.life.simulation.lifted_ships import check_fresh_tiles
 from wormery.search.life.simulation.plane import (
     Plane,
@@ -57,7 +57,7 @@ def _search_for_ships(plane: Plane) -> None:
 @helper
 def _watch_for_repeat(plane: Plane, signature: int) -> None:
     """Brent's method: compare each round with a marked one, and move the mark ever more rarely."""
-    now = signed(plane.generation >> 1)
+    now = plane.generation >> 1
     if signature == plane.mark_signature and plane.mark and _is_back_at_mark(plane):
         plane.period = plane.period or now - plane.mark
     elif now >= plane.next_mark:

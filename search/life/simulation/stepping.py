@@ -93,19 +93,12 @@ def place_soup(plane: Plane, soup: Any) -> int:
     for strip in range(left // TILE, (left + cols - 1) // TILE + 1):
         first, end = max(0, strip * TILE - left), min(cols, (strip + 1) * TILE - left)
         for y in range(rows):
-            word = word_of(soup, y, first, end)
+            word = 0
+            for x in range(first, end):
+                word |= signed(soup[y, unsigned(x)] != 0) << (x - first)
             plane.cells[strip * STRIP + top + y] = word << ((left + first) % TILE + SPARE)
             use(plane, strip * SIDE + (top + y) // TILE)
     return _begin(plane)
-
-
-@helper
-def word_of(soup: Any, y: int, first: int, end: int) -> int:
-    """Some cells of a row, a bit each."""
-    word = 0
-    for x in range(first, end):
-        word |= signed(soup[y, unsigned(x)] != 0) << (x - first)
-    return word
 
 
 @kernel
@@ -175,8 +168,7 @@ def commit(plane: Plane, start: int) -> int:
 
 @helper
 def _announce(plane: Plane, tile: int, change: Any, woken: Any) -> Any:
-    # Once at most. A GPU would go through the motions of an `if` every time.
-    while not plane.flags[unsigned(tile)] & OCCUPIED:
+    if not plane.flags[unsigned(tile)] & OCCUPIED:
         plane.flags[unsigned(tile)] |= OCCUPIED
         plane.fresh[unsigned(plane.fresh_count)] = tile
         plane.fresh_count += 1

@@ -129,29 +129,17 @@ class Family:
 
     def grids(self, seeds: Sequence[str]) -> Grids:
         """The soups with these seeds of the family, each of `shape`."""
-        return self.with_images(self._random_cells(seeds).reshape(len(seeds), self.rows, self.cols))
-
-    def with_images(self, random_cells: Grids) -> Grids:
-        return self._symmetry.soups(random_cells)
-
-    @property
-    def is_catagolues(self) -> bool:
-        """Whether a soup's random cells are the SHA-256 of its seed, and not drawn by SHAKE-128."""
-        return (self.rows, self.cols, self.density) == (16, 16, 0.5)
-
-    @property
-    def threshold(self) -> int:
-        """A cell is alive if its draw is below this."""
-        return round(self.density * DENSITY_LEVELS)
+        grids = self._random_cells(seeds).reshape(len(seeds), self.rows, self.cols)
+        return self._symmetry.soups(grids)
 
     @property
     def _symmetry(self) -> Symmetry:
         return Symmetry.named(self.symmetry, self.root)
 
     def _random_cells(self, seeds: Sequence[str]) -> NDArray[np.uint8]:
-        if self.is_catagolues:
+        if (self.rows, self.cols, self.density) == (16, 16, 0.5):
             digests = b"".join([hashlib.sha256(seed.encode()).digest() for seed in seeds])
             return np.unpackbits(np.frombuffer(digests, np.uint8))
         length = 2 * self.rows * self.cols
         draws = b"".join([hashlib.shake_128(seed.encode()).digest(length) for seed in seeds])
-        return (np.frombuffer(draws, ">u2") < self.threshold).view(np.uint8)
+        return (np.frombuffer(draws, ">u2") < round(self.density * DENSITY_LEVELS)).view(np.uint8)

@@ -7,7 +7,7 @@ were cut into batches, nor on the order in which the batches finished.
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,22 +67,6 @@ class Tally:
         """The numbers of the ranked soups and of the samples."""
         ranked = {number for name in RANKINGS for number, _ in getattr(self, name)}
         return ranked.union(*self.samples.values())
-
-
-class Settled(NamedTuple):
-    """A part of a task. A pattern counts `weight` times, so it may stand for numbers left out."""
-
-    batch: Batch
-    numbers: Integers  # rising
-    weights: Integers
-    stop: int  # the first number that is not dealt with
-    others: Tally | None = None  # of soups that a GPU has added up, none of which is notable
-
-    @classmethod
-    def in_turn(cls, batch: Batch, start: int) -> "Settled":
-        """Consecutive numbers, each of which counts once."""
-        stop = start + len(batch)
-        return cls(batch, np.arange(start, stop), np.ones(len(batch), np.int64), stop)
 
 
 def first_samples(numbers: list[int]) -> list[int]:

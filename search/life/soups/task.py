@@ -39,7 +39,6 @@ class SoupResult:
     tally: Tally
     rows: list[tuple[Any, ...]]  # as in `Soup`, but plain tuples pickle several times faster
     listed: bool  # every soup has a row; otherwise only the `notable_rows`
-    on_gpu: int = 0  # patterns that a GPU settled
 
 
 class BackEnd(Protocol):

@@ -1,1 +1,0 @@
-"""Soups on an NVIDIA GPU. worker.py is the entrance."""

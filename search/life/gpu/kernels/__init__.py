@@ -1,1 +1,0 @@
-"""The CPU's kernels, compiled for CUDA with one warp for each soup, and what that needs."""
